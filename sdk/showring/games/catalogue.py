@@ -1,0 +1,44 @@
+"""Finds games: the folders here that have a rulebook, and other packages' `showring.games` entry points."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+
+from showring.errors import printable, suggest
+from showring.games.game import PAGE_NAME, BadSetup, Game
+
+ENTRY_POINT_GROUP = "showring.games"
+
+
+def slugs() -> list[str]:
+    """The short names of all installed games."""
+    return sorted(_installed())
+
+
+def load(slug: str, seats: int | None = None, **options: object) -> Game:
+    """A game, set up for this many seats. Further keywords are its options."""
+    return game_class(slug)(seats, **options)
+
+
+@cache
+def game_class(slug: str) -> type[Game]:
+    if slug not in _installed():
+        raise BadSetup(f'unknown game "{printable(slug)}"; {suggest(slug, slugs())}')
+    entry = _installed()[slug]
+    try:
+        found = entry.load()
+    except Exception as error:
+        raise BadSetup(f"the game {slug} ({entry.value}) doesn't import: {error!r}") from error
+    if not (isinstance(found, type) and issubclass(found, Game) and getattr(found, "slug", None) == slug):
+        raise BadSetup(f'{entry.value} must be a subclass of showring.games.Game with slug = "{slug}"')
+    return found
+
+
+@cache
+def _installed() -> dict[str, EntryPoint]:
+    found = {entry.name: entry for entry in entry_points(group=ENTRY_POINT_GROUP)}
+    for page in Path(__file__).parent.glob(f"*/{PAGE_NAME}"):
+        folder = page.parent.name
+        slug, class_name = folder.replace("_", "-"), folder.title().replace("_", "")
+        found[slug] = EntryPoint(slug, f"showring.games.{folder}:{class_name}", ENTRY_POINT_GROUP)
+    return found

@@ -1,0 +1,109 @@
+"""What the games' SVG drawings are made with.
+
+Drawings use presentation attributes alone, never `style`, so that they show under a strict content security policy.
+Each has its own paper behind it, and so reads the same on a light page and a dark one.
+"""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from string import ascii_lowercase
+
+from showring.games.grids import Grid
+
+PAPER, INK, FAINT, LINE, WHITE = "#faf5e6", "#2d2a24", "#6f6757", "#cdbf9c", "#ffffff"
+SOIL, GRASS, WATER, GOLD = "#e6d5ae", "#cfe3b0", "#3d8fd1", "#e8b530"
+#: White text reads on each. A seat's number goes beside its colour, which is never the only sign.
+SEAT_COLOURS = (
+    *("#b8432f", "#1f66a8", "#3b7a35", "#7a4a9e", "#a3640a", "#0f7c80"),
+    *("#b03578", "#5a5f69", "#6b6f12", "#3f3f9e", "#7a4630"),
+)
+
+Attribute = str | float
+
+
+class Picture:
+    """An SVG image under construction. Keywords become attributes: `stroke_width=2` is `stroke-width="2"`."""
+
+    def __init__(self, title: str, width: float, height: float) -> None:
+        self.width, self.height = width, height
+        self._title = title
+        self._parts: list[str] = []
+        self.rect(0, 0, width, height, PAPER, rx=10)
+
+    def add(self, tag: str, text: str = "", **attributes: Attribute) -> None:
+        written = "".join(f' {name.replace("_", "-")}="{_written(value)}"' for name, value in attributes.items())
+        self._parts.append(f"<{tag}{written}>{escape(text)}</{tag}>" if text else f"<{tag}{written}/>")
+
+    def rect(self, x: float, y: float, width: float, height: float, fill: str, **more: Attribute) -> None:
+        self.add("rect", "", x=x, y=y, width=width, height=height, fill=fill, **more)
+
+    def circle(self, x: float, y: float, radius: float, fill: str, **more: Attribute) -> None:
+        self.add("circle", "", cx=x, cy=y, r=radius, fill=fill, **more)
+
+    def polygon(self, points: Iterable[tuple[float, float]], fill: str, **more: Attribute) -> None:
+        self.add("polygon", "", points=" ".join(f"{_written(x)},{_written(y)}" for x, y in points), fill=fill, **more)
+
+    def line(self, x1: float, y1: float, x2: float, y2: float, stroke: str, **more: Attribute) -> None:
+        self.add("line", "", x1=x1, y1=y1, x2=x2, y2=y2, stroke=stroke, **more)
+
+    def text(self, x: float, y: float, words: object, size: float = 14, fill: str = INK, **more: Attribute) -> None:
+        """Words that start at x, with y at their middle."""
+        self.add("text", str(words), x=x, y=y + size * 0.35, font_size=size, fill=fill, **more)
+
+    def label(self, x: float, y: float, words: object, size: float = 14, fill: str = INK, **more: Attribute) -> None:
+        """Words centred on a point."""
+        self.text(x, y, words, size, fill, text_anchor="middle", **more)
+
+    def heading(self, words: str) -> None:
+        """The line at the top that says where the match stands."""
+        self.text(16, 22, words, 16, font_weight="bold")
+
+    def seat_badge(self, x: float, y: float, seat: int, radius: float = 10, *, to_move: bool = False) -> None:
+        """A seat's number on its colour, ringed while that seat is to move."""
+        if to_move:
+            self.circle(x, y, radius + 3, "none", stroke=INK, stroke_width=2)
+        self.circle(x, y, radius, seat_colour(seat))
+        self.label(x, y, seat, radius * 1.2, WHITE, font_weight="bold")
+
+    def board(self, grid: Grid, left: float, top: float, size: float, fill: str = SOIL) -> list[tuple[float, float]]:
+        """Draw an empty grid with its letters and numbers, and return the centre of each square."""
+        bottom = top + grid.height * size
+        self.rect(left, top, grid.width * size, grid.height * size, fill, stroke=LINE)
+        for column in range(grid.width):
+            self.line(left + column * size, top, left + column * size, bottom, LINE)
+            self.label(left + (column + 0.5) * size, bottom + 10, ascii_lowercase[column], 11, FAINT)
+        for row in range(grid.height):
+            self.line(left, bottom - row * size, left + grid.width * size, bottom - row * size, LINE)
+            self.label(left - 10, bottom - (row + 0.5) * size, row + 1, 11, FAINT)
+        places = map(grid.place, grid.squares)
+        return [(left + (column + 0.5) * size, bottom - (row + 0.5) * size) for column, row in places]
+
+    def __str__(self) -> str:
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_written(self.width)} {_written(self.height)}"'
+            f' role="img" font-family="system-ui, sans-serif"><title>{escape(self._title)}</title>'
+            f"{''.join(self._parts)}</svg>"
+        )
+
+
+def seat_colour(seat: int) -> str:
+    return SEAT_COLOURS[seat % len(SEAT_COLOURS)]
+
+
+def whose_turn(to_move: Sequence[int]) -> str:
+    if not to_move:
+        return "Game over"
+    return f"Seat {to_move[0]} to move" if len(to_move) == 1 else f"Seats {', '.join(map(str, to_move))} to move"
+
+
+def text_picture(title: str, text: str) -> str:
+    """A text board as an image, for a game with no drawing of its own."""
+    lines = text.splitlines() or [""]
+    picture = Picture(title, 32 + 8.5 * max(map(len, lines)), 24 + 18 * len(lines))
+    for number, line in enumerate(lines):
+        picture.text(16, 21 + 18 * number, line.replace(" ", "\N{NO-BREAK SPACE}"), font_family="monospace")
+    return str(picture)
+
+
+def _written(value: Attribute) -> str:
+    return escape(value) if isinstance(value, str) else f"{round(value, 2):g}"
