@@ -1,0 +1,39 @@
+"""The kit and the recorded playthrough, for each installed game."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from showring import games
+from showring.testing import check_game, playthrough
+
+PLAYTHROUGHS = Path(__file__).with_name("playthroughs")
+
+every_game = pytest.mark.parametrize("slug", games.slugs())
+
+
+@every_game
+def test_passes_the_kit(slug):
+    check_game(slug)
+
+
+@every_game
+def test_plays_as_recorded(slug):
+    """If this fails because play changed, raise the game's rules_version and run again with RECORD=1."""
+    recording, played = PLAYTHROUGHS / f"{slug}.txt", playthrough(games.load(slug))
+    if os.environ.get("RECORD"):
+        recording.write_text(played, encoding="utf-8")
+    assert played == recording.read_text(encoding="utf-8")
+
+
+@every_game
+def test_rulebook_credits_the_designer_and_describes_the_whole_view(slug):
+    game = games.load(slug)
+    page = game.rulebook()
+    assert page.startswith(f"# {game.title}\n")
+    assert game.designer in page
+    for heading in ("House rulings", "Actions", "The view"):
+        assert f"\n## {heading}\n" in page
+    for name in (*game.start(1).view(0), *game.known_options):
+        assert f"`{name}`" in page
