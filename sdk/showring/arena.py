@@ -1,0 +1,41 @@
+"""Matches between bots in this process, under the referee's rules."""
+
+import sys
+from collections.abc import Callable, Sequence
+from random import Random
+from time import monotonic
+
+import msgspec
+
+from showring.bot import Bot, Turn
+from showring.bots.faults import answer_of, report_crash
+from showring.games import Game, Rng
+from showring.games.rng import Seed
+from showring.match import Cause, Clock, Match
+
+BotMaker = Callable[[], Bot]
+
+
+def play_match(game: Game, makers: Sequence[BotMaker], seed: Seed, clock: Clock, name: str = "") -> Match:
+    """Play one match to its end. A bot can't be interrupted here, so a slow one is judged when it answers."""
+    match = Match(game, seed, clock)
+    name = name or f"with seed {seed}"
+    bots: dict[int, Bot] = {}
+    # Drawn one way from the seed, so that a bot's own dice say nothing of the deal.
+    randoms = [Random(Rng(seed, f"bot {seat}").below(1 << 32)) for seat in range(game.seats)]
+    while match.outcome is None:
+        seat = match.waiting[0]
+        view, legal = msgspec.json.encode(match.state.view(seat)), match.state.legal_actions(seat)
+        turn = Turn(game, seat, view, legal, match.time_left_ms(seat) / 1000, randoms[seat])
+        asked = monotonic()
+        try:
+            if seat not in bots:
+                bots[seat] = makers[seat]()
+            action = answer_of(bots[seat], turn)
+        except (Exception, SystemExit) as error:
+            report_crash(error, name, seat)
+            match.forfeit(seat, Cause.CRASH)
+            continue
+        if refusal := match.answer(seat, action, int((monotonic() - asked) * 1000)):
+            print(f"match {name}, seat {seat}: {refusal}", file=sys.stderr)
+    return match

@@ -1,0 +1,29 @@
+"""Shows an author what went wrong in their bot, and none of our own code."""
+
+import sys
+from pathlib import Path
+from traceback import TracebackException
+
+from showring.bot import Bot, Turn
+
+_SDK_FOLDER = str(Path(__file__).parents[1])
+
+
+def answer_of(bot: Bot, turn: Turn) -> str:
+    action = bot.act(turn)
+    if not isinstance(action, str):
+        raise TypeError(f"{type(bot).__name__}.act returned {action!r:.60}; it must return one of turn.legal_actions")
+    return action
+
+
+def authors_traceback(error: BaseException) -> str:
+    """The traceback from the first frame that is the author's."""
+    trace = TracebackException.from_exception(error)
+    while trace.stack and trace.stack[0].filename.startswith((_SDK_FOLDER, "<frozen")):
+        del trace.stack[0]
+    return "".join(trace.format())
+
+
+def report_crash(error: BaseException, match: str, seat: int) -> None:
+    sys.stderr.write(f"Your bot raised in match {match}, and forfeits seat {seat}:\n{authors_traceback(error)}")
+    sys.stderr.flush()

@@ -1,0 +1,124 @@
+"""A finished match as a file: enough to play it again, move for move."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from showring import games
+from showring.errors import ShowringError
+from showring.files import read_text
+from showring.games import Game, IllegalAction, Outcome, State
+from showring.games.game import OptionValue
+from showring.games.rng import Seed
+from showring.match import Cause, Clock, Entry, Kind, Match
+
+FORMAT = 1
+LARGEST_FILE = 16 << 20
+
+
+class BadReplay(ShowringError):
+    """A replay can't be read, or isn't what the rules would have produced."""
+
+
+class Move(msgspec.Struct):
+    seat: int
+    action: str
+
+
+class Forfeit(msgspec.Struct):
+    """`move` counts the moves that came before. The seat's later moves are its stand-in's."""
+
+    seat: int
+    cause: Cause
+    move: int
+
+
+class Replay(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    id: int | None = None
+    game: str
+    rules_version: int
+    options: dict[str, OptionValue]
+    seed: Seed
+    players: list[str]
+    moves: list[Move]
+    forfeits: list[Forfeit] = []
+    outcome: Outcome
+
+    @classmethod
+    def of(cls, match: Match, players: Sequence[str]) -> Self:
+        assert match.outcome, "only a finished match has a replay"
+        return cls(
+            game=match.game.slug,
+            rules_version=match.game.rules_version,
+            options=match.game.options,
+            seed=match.seed,
+            players=list(players),
+            moves=[Move(seat, action) for seat, action in match.moves],
+            forfeits=[Forfeit(seat, cause, move) for seat, (cause, move) in match.forfeits.items()],
+            outcome=match.outcome,
+        )
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls.parse(read_text(path, LARGEST_FILE), str(path))
+
+    @classmethod
+    def parse(cls, text: str, source: str) -> Self:
+        try:
+            data = msgspec.json.decode(text)
+            if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
+                raise BadReplay(f"{source} has replay format {data['format']}; upgrade Showring to open it")
+            return msgspec.convert(data, cls)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise BadReplay(f"{source} is not a replay: {error}") from error
+
+    def to_json(self) -> Any:
+        return msgspec.to_builtins(self)
+
+    def load_game(self) -> Game:
+        game = games.load(self.game, len(self.players), **self.options)
+        if game.rules_version != self.rules_version:
+            raise BadReplay(
+                f"this match used version {self.rules_version} of the rules of {self.game}, and this Showring has"
+                f" version {game.rules_version}: its moves and result can be read, but not played through"
+            )
+        return game
+
+    def positions(self) -> Iterator[tuple[int, State]]:
+        """The start, then the position after each step, with the moves made so far. One state is yielded, changing."""
+        state, made = self.load_game().start(self.seed), 0
+        yield made, state
+        while made < len(self.moves):
+            step = self.moves[made : made + (len(state.to_move) or 1)]
+            try:
+                state.apply({move.seat: move.action for move in step})
+            except IllegalAction as error:
+                raise BadReplay(f"move {made + 1}: {error}") from error
+            made += len(step)
+            yield made, state
+
+    def verify(self) -> None:
+        """Raise `BadReplay` unless the moves are legal and lead to the recorded outcome."""
+        match = Match(self.load_game(), self.seed, Clock())
+        for number, entry in self._entries():
+            if match.outcome or not 0 <= entry.seat < len(self.players):
+                raise BadReplay(f"move {number}: seat {entry.seat} has nothing to do here")
+            try:
+                match.note(entry)
+            except IllegalAction as error:
+                raise BadReplay(f"move {number}: {error}") from error
+        if len(match.moves) != len(self.moves):
+            raise BadReplay(f"move {len(match.moves) + 1} is not part of a whole step")
+        if match.outcome != self.outcome:
+            raise BadReplay(f"the moves lead to {match.outcome or 'no outcome'}, but the replay says {self.outcome}")
+
+    def _entries(self) -> Iterator[tuple[int, Entry]]:
+        for made in range(len(self.moves) + 1):
+            for forfeit in self.forfeits:
+                if forfeit.move == made:
+                    yield made + 1, Entry(forfeit.seat, Kind.FORFEIT, forfeit.cause, 0)
+            if made < len(self.moves):
+                yield made + 1, Entry(self.moves[made].seat, Kind.MOVE, self.moves[made].action, 0)
