@@ -1,0 +1,37 @@
+"""Farm Feud: two farmers try to leave each other nowhere to walk."""
+
+from collections.abc import Sequence
+from random import Random
+
+from showring.games.farm_feud import drawing, greedy
+from showring.games.farm_feud.rules import FarmFeudState
+from showring.games.farm_feud.view import FarmFeudView
+from showring.games.game import Game
+from showring.games.rng import Rng, Seed
+
+
+class FarmFeud(Game):
+    slug = "farm-feud"
+    title = "Farm Feud"
+    designer = "Gamebot"
+    summary = "Fence your rival in with land and ditches, or get close enough to use the rifle."
+    seat_counts = (2,)
+    default_seats = 2
+    view_type = FarmFeudView
+    search_moves = 100
+    playout_moves = 0
+
+    def start(self, seed: Seed) -> FarmFeudState:
+        return FarmFeudState.dealt(Rng(seed))
+
+    def sample_state(self, view: FarmFeudView, seed: Seed) -> FarmFeudState:
+        return FarmFeudState.from_view(view, Rng(seed, "sample"))
+
+    def rule_of_thumb(self, view: FarmFeudView, legal_actions: Sequence[str], random: Random) -> str:
+        return greedy.choose(view, legal_actions, random)
+
+    def text(self, view: FarmFeudView) -> str:
+        return drawing.text(view)
+
+    def svg(self, view: FarmFeudView) -> str:
+        return drawing.svg(view)

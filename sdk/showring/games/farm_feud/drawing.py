@@ -1,0 +1,113 @@
+"""Farm Feud, drawn for a terminal and as an image."""
+
+from showring.games.cards import card_back, card_face
+from showring.games.farm_feud.frontier import CROPS
+from showring.games.farm_feud.rules import HAND_SIZE, SEATS
+from showring.games.farm_feud.view import FarmFeudView, LandView
+from showring.games.farm_feud.walks import CENTRE, GRID
+from showring.games.svg import FAINT, GOLD, INK, LINE, SOIL, WATER, WHITE, Picture, seat_colour, whose_turn
+
+CUBES = {"lettuce": "#4f9e3c", "corn": "#f2c318", "tomato": "#d8342a"}
+LAND_TINTS = ("#f0c3b4", "#b9d3ec")
+DRY_DITCH = "#6b4f33"
+SQUARE, LEFT, TOP, PANEL = 72, 30, 44, 556
+
+
+def text(view: FarmFeudView) -> str:
+    def cell(square: int) -> str:
+        name = GRID.names[square]
+        here = "".join("AB"[seat] for seat in SEATS if view["farmers"][seat]["at"] == name)
+        if ditch := view["ditches"].get(name):
+            return "~~~ " if ditch["water"] else "### "
+        land = view["land"].get(name)
+        return f"{'ab'[land['owner']]}{_growth(land)}{here}" if land else here or "."
+
+    lines = [_headline(view), GRID.text(cell)]
+    lines.append("A, B farmers; a, b their land; l1 c1 t1 crop and cubes; -- barren; ### ditch; ~~~ water")
+    for seat, farmer in enumerate(view["farmers"]):
+        hand = f"; cards {' '.join(map(str, view['hand']))}" if seat == view["seat"] else ""
+        lines.append(f"seat {seat} ({'AB'[seat]}): {farmer['coins']} coins; {_items(view, seat)}{hand}")
+    return "\n".join([*lines, *view["log"][-3:]])
+
+
+def svg(view: FarmFeudView) -> str:
+    picture = Picture("Farm Feud", 800, 596)
+    picture.heading(_headline(view))
+    centres = dict(zip(GRID.names, picture.board(GRID, LEFT, TOP, SQUARE), strict=True))
+    picture.circle(*centres[GRID.names[CENTRE]], 31, "none", stroke=FAINT, stroke_dasharray="4 4")
+    for name, land in view["land"].items():
+        _land(picture, *centres[name], land)
+    for name, ditch in view["ditches"].items():
+        x, y = centres[name]
+        picture.rect(x - 29, y - 29, 58, 58, WATER if ditch["water"] else DRY_DITCH, rx=16)
+        picture.label(x, y + 10, "water" if ditch["water"] else "ditch", 13, WHITE)
+        picture.seat_badge(x, y - 12, ditch["owner"], 8)
+    together = view["farmers"][0]["at"] == view["farmers"][1]["at"]
+    for seat, farmer in enumerate(view["farmers"]):
+        x, y = centres[farmer["at"]]
+        _farmer(picture, x + (34 * seat - 17 if together else 0), y - 6, seat)
+        _holdings(picture, PANEL, TOP + seat * 160, view, seat)
+    picture.text(PANEL, 378, f"{view['deck']} cards to draw", 13)
+    for number, line in enumerate(view["log"]):
+        picture.text(PANEL, 420 + number * 22, line, 12, INK if number == len(view["log"]) - 1 else FAINT)
+    picture.text(LEFT, 581, "Cubes: green lettuce, yellow corn, red tomato. Outlines are cubes to come.", 11, FAINT)
+    return str(picture)
+
+
+def _headline(view: FarmFeudView) -> str:
+    task = {"move": "", "plant": ": choose a crop", "moved": ": buy, use a tool or finish"}[view["stage"]]
+    return f"Turn {view['turn']}. {whose_turn(view['to_move'])}{task if view['to_move'] else ''}"
+
+
+def _growth(land: LandView) -> str:
+    if land["building"]:
+        return "^" + land["building"][0]
+    if land["crop"]:
+        return f"{land['crop'][0]}{land['cubes']}"
+    return "--" if land["barren"] else "  "
+
+
+def _items(view: FarmFeudView, seat: int) -> str:
+    owned = view["farmers"][seat]["items"].items()
+    return ", ".join(item if count == 1 else f"{count} {item}s" for item, count in owned if count) or "no items"
+
+
+def _land(picture: Picture, x: float, y: float, land: LandView) -> None:
+    colour = seat_colour(land["owner"])
+    picture.rect(x - 33, y - 33, 66, 66, LAND_TINTS[land["owner"]], rx=5, stroke=colour, stroke_width=2)
+    picture.label(x - 25, y - 24, land["owner"], 11, colour, font_weight="bold")
+    if land["building"]:
+        picture.polygon([(x - 17, y + 16), (x - 17, y - 6), (x, y - 22), (x + 17, y - 6), (x + 17, y + 16)], colour)
+        picture.label(x, y + 24, land["building"], 12)
+    elif land["barren"]:
+        picture.rect(x - 29, y + 16, 58, 14, SOIL, rx=3)
+        picture.label(x, y + 23, "barren", 11, FAINT)
+    elif crop := land["crop"]:
+        ripe = CROPS[crop][0]
+        for cube in range(ripe):
+            fill = CUBES[crop] if cube < land["cubes"] else "none"
+            picture.rect(x - 7.5 * ripe + 15 * cube + 1, y + 16, 13, 13, fill, rx=2, stroke=FAINT)
+
+
+def _farmer(picture: Picture, x: float, y: float, seat: int) -> None:
+    picture.circle(x, y + 3, 17, WHITE)
+    picture.seat_badge(x, y + 3, seat, 15)
+    picture.rect(x - 9, y - 22, 18, 11, GOLD, rx=4, stroke=INK)
+    picture.add("ellipse", cx=x, cy=y - 11, rx=18, ry=4, fill=GOLD, stroke=INK)
+
+
+def _holdings(picture: Picture, x: float, y: float, view: FarmFeudView, seat: int) -> None:
+    owned = sum(land["owner"] == seat for land in view["land"].values())
+    picture.rect(x, y, 230, 148, WHITE, rx=8, stroke=LINE)
+    picture.seat_badge(x + 24, y + 24, seat, 12, to_move=seat in view["to_move"])
+    picture.text(x + 48, y + 24, f"{owned} land, {view['farmers'][seat]['coins']} coins", 15, font_weight="bold")
+    items = _items(view, seat).split(", ")
+    for row in (0, 1):
+        picture.text(x + 12, y + 52 + 17 * row, ", ".join(items[3 * row : 3 * row + 3]), 13)
+    known = view["hand"] if seat == view["seat"] else view["rival_holds"]
+    for place in range(HAND_SIZE):
+        if place < len(known):
+            card_face(picture, x + 12 + place * 46, y + 84, 40, 54)
+            picture.label(x + 32 + place * 46, y + 111, known[place], 22, font_weight="bold")
+        else:
+            card_back(picture, x + 12 + place * 46, y + 84, 40, 54)
