@@ -128,7 +128,7 @@ class FieldsState(State):
     def _play(self, actions: Mapping[int, str]) -> None:
         if self.reckoning:
             choices = {seat: None if action == SKIP else int(action.split()[1]) for seat, action in actions.items()}
-            self._reckon(self.reckoning.after(choices))
+            self.reckon(self.reckoning.after(choices))
         elif self.phase == "rush":
             verb, *discards = actions[self.to_move[0]].split()
             self.has_rushed |= verb == "rush"
@@ -157,7 +157,7 @@ class FieldsState(State):
         for guardian, haul in zip(self.guardians, hauls, strict=True):
             guardian.note_round(haul)
         if ending := self._ending():
-            self._reckon(Reckoning.begin(ending, [guardian.hauls for guardian in self.guardians]))
+            self.reckon(Reckoning.begin(ending, [guardian.hauls for guardian in self.guardians]))
         else:
             self.round += 1
             self.phase, self.to_move = "first pick", tuple(seats)
@@ -170,7 +170,7 @@ class FieldsState(State):
             return "no crop was left"
         return "turn cap" if self.round == MOST_ROUNDS else None
 
-    def _reckon(self, reckoning: Reckoning) -> None:
+    def reckon(self, reckoning: Reckoning) -> None:
         self.reckoning, self.phase, self.to_move = reckoning, reckoning.phase, reckoning.tokens
         if self.phase == "over":
             self._finish(reckoning.merits(), reckoning.summary())

@@ -20,8 +20,8 @@ def sample(view: FieldsView, rng: Rng) -> FieldsState:
     rounds_played = view["round"] - 1
     rivals = [seat for seat in range(view["seats"]) if seat != view["seat"]]
     if view["reckoning"]:
-        state.reckoning = Reckoning.from_view(view["reckoning"])
-        hauls = [state.reckoning.hauls[seat] for seat in rivals]
+        reckoning = Reckoning.from_view(view["reckoning"])
+        hauls = [reckoning.hauls[seat] for seat in rivals]
     else:
         hauls = _share_out(_missing(state.land, view["own"]), len(rivals), rounds_played, rng)
     for seat, guess in zip(rivals, hauls, strict=True):
@@ -36,6 +36,8 @@ def sample(view: FieldsView, rng: Rng) -> FieldsState:
         state.guardians[view["seat"]] = Guardian(picks, last_picks, resting, known)
         if view["seat"] == state.dark:
             state.has_rushed = not own["may_rush"]
+    if view["reckoning"]:
+        state.reckon(reckoning)
     return state
 
 

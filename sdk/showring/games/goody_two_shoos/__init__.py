@@ -20,8 +20,8 @@ class GoodyTwoShoos(Game):
     default_seats = 4
     view_type = GoodyView
     known_options: ClassVar[Mapping[str, Option]] = {"rounds": Option((1, 2, 3), "How many deals make a match.")}
-    search_moves = 400
-    playout_moves = 8
+    search_moves = 500
+    playout_moves = 3
 
     def start(self, seed: Seed) -> GoodyState:
         state = GoodyState(self.seats, int(self.options["rounds"]), Rng(seed))

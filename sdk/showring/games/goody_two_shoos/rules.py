@@ -41,7 +41,7 @@ class Trick:
 
 
 class GoodyState(State):
-    useful_lead = 6.0
+    useful_lead = 12.0
     trick: Trick
 
     def __init__(self, seats: int, rounds: int, rng: Rng) -> None:
@@ -160,7 +160,7 @@ class GoodyState(State):
         self._draw_up(winner)
         self._open_trick(winner)
         if not self.hands[winner]:
-            self._end_round()
+            self.end_round()
 
     def _draw_up(self, first: int) -> None:
         if self.deck.pile:
@@ -172,7 +172,7 @@ class GoodyState(State):
         self.trick = Trick(leader)
         self.to_move = (leader,)
 
-    def _end_round(self) -> None:
+    def end_round(self) -> None:
         if self.round < self.rounds:
             self.deal()
         else:

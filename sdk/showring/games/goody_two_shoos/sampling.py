@@ -32,6 +32,8 @@ def sample(view: GoodyView, rng: Rng) -> GoodyState:
     ]
     state.set_aside = placed.pile
     state.deck = Deck(rng.shuffled(unseen), list(view["played"]))
+    if not state.to_move:
+        state.end_round()
     return state
 
 

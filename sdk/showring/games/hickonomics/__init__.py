@@ -18,7 +18,7 @@ class Hickonomics(Game):
     seat_counts = (3, 4, 5)
     default_seats = 4
     view_type = HickView
-    search_moves = 100
+    search_moves = 55
     playout_moves = 0
 
     def start(self, seed: Seed) -> HickState:

@@ -30,7 +30,7 @@ class Market:
 
 
 class HickState(State):
-    useful_lead = 8.0
+    useful_lead = 12.0
 
     def __init__(self, seats: int, rng: Rng) -> None:
         self.seats, self.rng = seats, rng
@@ -236,9 +236,12 @@ class HickState(State):
             self.turn = 0
             self._call_on("offer", HILLBILLY)
         else:
-            self.phase = "over"
-            merits = [(points, farm.jugs) for points, farm in zip(self.scores(), self.farms, strict=True)]
-            self._finish(merits, "the last market was auctioned")
+            self.tally_up()
+
+    def tally_up(self) -> None:
+        self.phase = "over"
+        merits = [(points, farm.jugs) for points, farm in zip(self.scores(), self.farms, strict=True)]
+        self._finish(merits, "the last market was auctioned")
 
     def _auction(self, town: str) -> None:
         self.town = town

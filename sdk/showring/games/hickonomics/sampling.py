@@ -52,6 +52,8 @@ def _known_part(view: HickView, rng: Rng) -> HickState:
     state.auctioneer, state.town = view["auctioneer"], view["town"]
     state.pest = GRID.by_name[view["pest"]] if view["pest"] else None
     state.trade = Trade.from_view(view["trade"]) if view["trade"] else None
+    if not state.to_move:
+        state.tally_up()
     return state
 
 

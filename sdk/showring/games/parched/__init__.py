@@ -22,8 +22,8 @@ class Parched(Game):
     known_options: ClassVar[Mapping[str, Option]] = {
         "variant": Option(VARIANTS, "The basic game, the one without bids, or the one with two tiles a seat.")
     }
-    search_moves = 400
-    playout_moves = 2
+    search_moves = 550
+    playout_moves = 4
 
     def __init__(self, seats: int | None = None, **options: object) -> None:
         super().__init__(seats, **options)

@@ -51,7 +51,7 @@ class Round:
 
 
 class ParchedState(State):
-    useful_lead = 1.5
+    useful_lead = 2.5
 
     def __init__(self, variant: str, board: Board, reserves: list[list[str]]) -> None:
         self.variant, self.board, self.reserves = variant, board, reserves
@@ -79,6 +79,8 @@ class ParchedState(State):
         state.rounds_left, state.to_move = view["rounds_left"], tuple(view["to_move"])
         state.round = Round.from_view(view["round"])
         state.last_round = Round.from_view(view["last_round"]) if view["last_round"] else None
+        if not state.to_move:
+            state._look_for_an_ending()
         return state
 
     @property
@@ -164,6 +166,9 @@ class ParchedState(State):
         self.last_round, self.round = self.round, Round((self.round.chooser + 1) % self.seats)
         self.rounds_left -= 1
         self.to_move = (self.round.chooser,)
+        self._look_for_an_ending()
+
+    def _look_for_an_ending(self) -> None:
         if watered := routes(self.board):
             merits = [(side in watered, -watered.get(side, 0)) for side in map(side_of, range(self.seats))]
             self._finish(merits, "both fields were watered" if len(watered) == 2 else "a field was watered")

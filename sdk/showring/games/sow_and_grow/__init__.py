@@ -18,8 +18,8 @@ class SowAndGrow(Game):
     seat_counts = (3, 4, 5, 6)
     default_seats = 4
     view_type = SowView
-    search_moves = 400
-    playout_moves = 3
+    search_moves = 250
+    playout_moves = 0
 
     def start(self, seed: Seed) -> SowState:
         return SowState.dealt(self.seats, Rng(seed))

@@ -54,7 +54,7 @@ def lushest(gardens: Sequence[Sequence[str]]) -> int | None:
 
 
 class SowState(State):
-    useful_lead = 10.0
+    useful_lead = 30.0
 
     def __init__(self, hands: Sequence[list[str]], deck: Deck[str], rng: Rng) -> None:
         self.hands = [in_order(hand) for hand in hands]
@@ -87,6 +87,8 @@ class SowState(State):
         state.shown = [list(cards) for cards in view["shown"]]
         state.turn, state.to_move = turn, tuple(view["to_move"])
         state.last_turn = Turn.from_view(view["last_turn"]) if view["last_turn"] else None
+        if not state.to_move:
+            state._count_up()
         return state
 
     def view(self, seat: int | None) -> views.SowView:
@@ -188,10 +190,13 @@ class SowState(State):
         seat = (self.turn.seat + 1) % len(self.hands)
         self.last_turn, self.turn = self.turn, Turn(seat)
         if not self.deck.pile:
-            self._finish(self.scores(), "the deck ran out")
+            self._count_up()
             return
         self.hands[seat] = in_order(self.hands[seat] + self.deck.draw(HAND_SIZE - len(self.hands[seat])))
         self.to_move = (seat,)
+
+    def _count_up(self) -> None:
+        self._finish(self.scores(), "the deck ran out")
 
     def _why_illegal(self, seat: int, action: str) -> str | None:
         verb, _, card = action.partition(" ")
