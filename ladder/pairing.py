@@ -21,7 +21,7 @@ HEAD_START_SECONDS = 120
 _NEW_MATCHES = 10
 
 _CANDIDATES = 4
-_REACH = 150  # rating points either way, within which a match is still close
+_REACH = 75  # rating points either way, within which a match is still close
 _NOT_DUE = 0.3  # the worth of a guest that has had its share, beside one that is owed a match
 _SEATED_AGAIN = 0.2  # the worth of a house bot's second seat at a table, beside its first
 

@@ -29,7 +29,8 @@ _USUAL_WIDTH = USUAL_SPREAD / POINTS_PER_LOGIT
 _USUAL_WIDTH_WEIGHT = 3  # the usual width counts for as much as this many well-measured players
 _WIDEST = 1_000 / POINTS_PER_LOGIT
 _FLAT = 1e4  # a width that pulls on nothing, yet keeps the equations solvable
-_TOLERANCE = 0.1 / POINTS_PER_LOGIT
+_TOLERANCE = 1 / POINTS_PER_LOGIT  # after a Newton step this short, the error left is far smaller
+_SAFE_STEP = 0.5  # the curvature changes too little over this distance for a step to overshoot
 _LONGEST_STEP = 4.0
 _MOST_STEPS = 100
 
@@ -126,8 +127,7 @@ def _climb(evidence: Evidence, precision: Matrix, strengths: Floats, step: Float
     def height(point: Floats) -> float:
         return evidence.log_likelihood(point) - float(point @ (precision @ point)) / 2
 
-    here = height(strengths)
-    while np.abs(step).max() > _TOLERANCE and height(strengths + step) < here:
+    while np.abs(step).max() > _SAFE_STEP and height(strengths + step) < height(strengths):
         step = step / 2
     return strengths + step
 
