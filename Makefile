@@ -1,0 +1,34 @@
+# Every target makes its own .venv from plain python3.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+STUBS ?= sdk
+
+.PHONY: demo test lint proto bench
+
+demo: .venv/product
+	$(BIN)/showring demo
+
+test: .venv/tools
+	$(BIN)/python -m pytest --numprocesses 2
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The .proto files are copied beside their stubs, so that an installed package can hand them out.
+proto: .venv/tools
+	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc --proto_path=proto --python_out=$(STUBS) \
+		--grpc_python_out=$(STUBS) --mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS) proto/showring/v1/*.proto
+	cp proto/showring/v1/*.proto $(STUBS)/showring/v1/
+
+.venv/product: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/tools: .venv/product
+	$(INSTALL) --editable '.[dev]'
+	touch $@

@@ -1,0 +1,1 @@
+"""Stubs generated from proto/showring/v1 by `make proto`."""
