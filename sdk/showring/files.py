@@ -3,8 +3,13 @@
 import codecs
 import csv
 import io
+import os
+import re
+import tempfile
+import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from showring.errors import ShowringError
 
@@ -15,6 +20,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+LARGEST_SETTINGS = 1 << 20
+_HEADINGS = {"name", "fullname", "firstname", "lastname", "username", "student", "email", "bot", "entrant", "player"}
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -47,6 +54,53 @@ def decode(data: bytes, source: str) -> str:
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise BadFile(f"{source} is not a text file; save it as UTF-8")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """A TOML file's values. Top-level keys come in lower case, with underscores for hyphens."""
+    try:
+        values = tomllib.loads(read_text(path, LARGEST_SETTINGS))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadFile(f"{path} is not valid TOML: {error}") from error
+    tidy = {key.lower().replace("-", "_"): value for key, value in values.items()}
+    if len(tidy) < len(values):
+        raise BadFile(f"{path} has the same key twice, spelt in two ways")
+    return tidy
+
+
+def read_list(path: Path) -> list[str]:
+    """People or bots, one a row: a plain list, or a spreadsheet's rows with their cells joined by commas.
+
+    Empty rows and those that start with # are skipped. So is a header, with any title above it.
+    """
+    lines = [
+        line for line in read_text(path, LARGEST_SETTINGS).split("\n") if not line.lstrip().startswith(("#", "sep="))
+    ]
+    delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in lines))
+    try:
+        parsed = list(csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise BadFile(f"{path} can't be read as a list: {error}") from error
+    rows = [cells for row in parsed if (cells := [" ".join(cell.split()) for cell in row if cell.strip()])]
+    headers = [place for place, row in enumerate(rows[:5]) if any(_is_heading(cell) for cell in row)]
+    if not (listed := rows[headers[-1] + 1 :] if headers else rows):
+        raise BadFile(f"{path} lists nobody")
+    return [", ".join(row) for row in listed]
+
+
+def _is_heading(cell: str) -> bool:
+    return re.sub(r"[\W_]", "", cell.lower()).removesuffix("s") in _HEADINGS
+
+
+def write_private(path: Path, text: str) -> None:
+    """Write a file that only its owner can read, whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent)
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(descriptor)
+    Path(draft).replace(path)
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -23,6 +23,10 @@ class Clock:
     move_ms: int = 1_000
     bank_ms: int = 10_000
 
+    @classmethod
+    def of_seconds(cls, move: float, bank: float) -> Self:
+        return cls(round(move * 1000), round(bank * 1000))
+
 
 class Cause(StrEnum):
     """Why a seat forfeited."""

@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import msgspec
 
-from showring import games
 from showring.errors import ShowringError
 from showring.files import read_text
 from showring.games import Game, IllegalAction, Outcome, State
+from showring.games.catalogue import load_with
 from showring.games.game import OptionValue
 from showring.games.rng import Seed
 from showring.match import Cause, Clock, Entry, Kind, Match
@@ -79,7 +79,7 @@ class Replay(msgspec.Struct, kw_only=True):
         return msgspec.to_builtins(self)
 
     def load_game(self) -> Game:
-        game = games.load(self.game, len(self.players), **self.options)
+        game = load_with(self.game, len(self.players), self.options)
         if game.rules_version != self.rules_version:
             raise BadReplay(
                 f"this match used version {self.rules_version} of the rules of {self.game}, and this Showring has"

@@ -1,5 +1,6 @@
 """Finds games: the folders here that have a rulebook, and other packages' `showring.games` entry points."""
 
+from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -17,6 +18,12 @@ def slugs() -> list[str]:
 
 def load(slug: str, seats: int | None = None, **options: object) -> Game:
     """A game, set up for this many seats. Further keywords are its options."""
+    return game_class(slug)(seats, **options)
+
+
+def load_with(slug: str, seats: int | None, options: Mapping[str, object]) -> Game:
+    """Like `load`, for options that a user named: one called "seats" is refused like any other unknown one."""
+    game_class(slug).check_option_names(options)
     return game_class(slug)(seats, **options)
 
 

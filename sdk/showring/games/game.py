@@ -3,7 +3,7 @@
 import inspect
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -67,9 +67,7 @@ class Game(ABC):
         if self.seats not in self.seat_counts:
             counts = ", ".join(map(str, self.seat_counts))
             raise BadSetup(f"{self.slug} can't be played with {self.seats} seats; it takes {counts}")
-        for name in options:
-            if name not in self.known_options:
-                raise BadSetup(f'{self.slug} has no option "{printable(name)}"; {suggest(name, self.known_options)}')
+        self.check_option_names(options)
         self.options: dict[str, OptionValue] = {
             name: option.read(name, options.get(name, option.values[0])) for name, option in self.known_options.items()
         }
@@ -100,6 +98,18 @@ class Game(ABC):
         from showring.games.svg import text_picture
 
         return text_picture(self.title, self.text(view))
+
+    @classmethod
+    def check_option_names(cls, names: Iterable[str]) -> None:
+        for name in names:
+            if name not in cls.known_options:
+                raise BadSetup(f'{cls.slug} has no option "{printable(name)}"; {suggest(name, cls.known_options)}')
+
+    @classmethod
+    def seats_in_words(cls) -> str:
+        fewest, most = min(cls.seat_counts), max(cls.seat_counts)
+        unbroken = len(cls.seat_counts) == most - fewest + 1 > 2
+        return f"{fewest} to {most}" if unbroken else " or ".join(map(str, cls.seat_counts))
 
     @classmethod
     def rulebook(cls) -> str:

@@ -1,0 +1,60 @@
+"""The `showring` command. Command modules import heavy things only when they run, so that `--help` is quick."""
+
+import os
+import sys
+from collections.abc import Callable
+from importlib.metadata import entry_points
+
+import typer
+
+from showring.cli import accounts, duel, local, online, replays
+from showring.errors import ShowringError
+
+ENTRY_POINT_GROUP = "showring.commands"
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Bot ladders and tournaments for farm-themed tabletop games.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    panels: dict[str, list[Callable[..., None]]] = {
+        "On this machine": [local.games, local.rules, local.play, duel.duel, replays.replay],
+        "On a server": [
+            accounts.signup,
+            accounts.login,
+            accounts.token,
+            online.connect,
+            online.standings,
+            online.matches,
+            online.watch,
+        ],
+    }
+    for panel, commands in panels.items():
+        for command in commands:
+            app.command(rich_help_panel=panel)(command)
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        app.add_typer(entry.load())
+    return app
+
+
+def main() -> None:
+    # gRPC's own log lines would bury our one-line errors.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    try:
+        sys.exit(build_app()(sys.argv[1:] or ["--help"], prog_name="showring", standalone_mode=False))
+    except typer.TyperException as error:
+        _fail(error.format_message(), error.exit_code)
+    except ShowringError as error:
+        _fail(str(error), 1)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+    except typer.Abort:
+        sys.exit(1)
+
+
+def _fail(message: str, code: int) -> None:
+    print("showring:", " ".join(message.split()), file=sys.stderr)
+    sys.exit(code)

@@ -1,0 +1,66 @@
+"""Commands for accounts and tokens."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from showring.cli.options import Authority, GameOption, Json, NameOption, Server, Token
+from showring.cli.output import print_json
+
+
+def signup(
+    name: Annotated[str, typer.Argument(metavar="NAME")],
+    invitation: Annotated[str, typer.Option(help="The code that the server's operator gave you.")] = "",
+    server: Server = None,
+    tls_ca: Authority = None,
+    as_json: Json = False,
+) -> None:
+    """Make an account, and save its login."""
+    from showring.client.calls import Calls
+    from showring.v1.accounts_pb2 import SignUpRequest
+
+    with Calls.to(server, None, tls_ca) as calls:
+        made = calls.accounts.SignUp(SignUpRequest(name=name, invitation=invitation.strip()))
+    # Printed first: should saving fail, this is the only copy.
+    if as_json:
+        print_json({"account": made.account, "token": made.token})
+    else:
+        print(f"Welcome, {made.account}. Keep this token, to log in from other machines:\n{made.token}")
+    replace(calls.endpoint, token=made.token).save()
+
+
+def login(server: Server = None, token: Token = None, tls_ca: Authority = None, as_json: Json = False) -> None:
+    """Check a token, and save it with its server for later commands."""
+    from showring.client.calls import Calls
+    from showring.client.endpoint import Endpoint
+    from showring.v1.accounts_pb2 import WhoAmIRequest
+
+    token = Endpoint.find(server, token).token or typer.prompt("Token", hide_input=True, err=True)
+    with Calls.to(server, token, tls_ca) as calls:
+        identity = calls.accounts.WhoAmI(WhoAmIRequest())
+    calls.endpoint.save()
+    if as_json:
+        print_json({"account": identity.account, "token": token})
+    else:
+        print(f"Logged in to {calls.endpoint.server} as {identity.bot or identity.account}.")
+
+
+def token(
+    game: GameOption,
+    name: NameOption,
+    server: Server = None,
+    token: Token = None,
+    tls_ca: Authority = None,
+    as_json: Json = False,
+) -> None:
+    """Make a token that can only play as one of your bots. Its earlier one stops working."""
+    from showring.client.calls import Calls
+    from showring.v1.accounts_pb2 import CreateBotTokenRequest
+
+    with Calls.to(server, token, tls_ca) as calls:
+        made = calls.accounts.CreateBotToken(CreateBotTokenRequest(game=game, name=name))
+    if as_json:
+        print_json({"token": made.token})
+    else:
+        print(made.token)

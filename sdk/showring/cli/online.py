@@ -1,0 +1,183 @@
+"""Commands for playing on a server, and for reading its ladders."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.console import RenderableType
+
+from showring.cli.options import Authority, Csv, GameOption, Json, NameOption, Server, Token
+from showring.cli.output import out, print_json, table
+from showring.errors import ShowringError
+from showring.files import to_csv
+
+if TYPE_CHECKING:
+    from showring.v1.ladders_pb2 import Match, Standing
+
+LadderArgument = Annotated[str, typer.Argument(metavar="LADDER", help="A game's slug, or another ladder's name.")]
+Season = Annotated[
+    int, typer.Option(min=0, max=1 << 30, help="A closed season's number.", show_default="the current one")
+]
+STANDING_KEYS = ("rank", "bot", "elo", "rating", "interval", "matches", "provisional", "version")
+DEFAULT_MATCHES = 20
+
+
+def connect(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="path.py, path.py:Class, module:Class or a house bot.")],
+    game: GameOption,
+    name: NameOption,
+    concurrency: Annotated[int, typer.Option(min=1, max=1 << 30, help="Matches to play at once.")] = 1,
+    label: Annotated[str | None, typer.Option(help="Names this version.", show_default="a hash of its file")] = None,
+    ladder: Annotated[str, typer.Option(help="The ladder to join.", show_default="the game's own")] = "",
+    server: Server = None,
+    token: Token = None,
+    tls_ca: Authority = None,
+) -> None:
+    """Play rated matches from this machine until Ctrl-C."""
+    import asyncio
+    import logging
+
+    from showring.bots.loading import load_bot, source_label
+    from showring.client.endpoint import Endpoint
+    from showring.client.stream import BotStream
+    from showring.games.catalogue import game_class
+    from showring.v1.play_pb2 import Hello
+
+    game_class(game)
+    bot_class = load_bot(bot)
+    endpoint = Endpoint.find(server, token, tls_ca)
+    hello = Hello(
+        game=game, name=name, concurrency=concurrency, version=label or source_label(bot_class), ladder=ladder
+    )
+    client_log = logging.getLogger("showring.client")
+    client_log.addHandler(logging.StreamHandler())
+    client_log.setLevel(logging.INFO)
+    client_log.propagate = False
+
+    async def play() -> None:
+        await BotStream(endpoint, hello, bot_class).run()
+
+    asyncio.run(play())
+
+
+def standings(
+    ladder: LadderArgument,
+    watch: Annotated[bool, typer.Option("--watch", help="Keep the table up to date until Ctrl-C.")] = False,
+    season: Season = 0,
+    as_csv: Csv = False,
+    server: Server = None,
+    token: Token = None,
+    tls_ca: Authority = None,
+    as_json: Json = False,
+) -> None:
+    """Show a ladder, best first."""
+    from rich.live import Live
+
+    from showring.client.calls import Calls
+
+    if watch + as_csv + as_json > 1:
+        raise ShowringError("choose one of --watch, --csv and --json")
+    with Calls.to(server, token, tls_ca) as calls:
+        rows = calls.standings(ladder, season)
+        if as_json:
+            print_json(standings_json(rows))
+        elif as_csv:
+            print(to_csv(STANDING_KEYS, [list(row.values()) for row in standings_json(rows)]), end="")
+        elif not watch:
+            out.print(standings_table(ladder, rows))
+        else:
+            with Live(standings_table(ladder, rows), console=out) as live:
+                while True:
+                    if not out.is_terminal:
+                        out.print(live.renderable)
+                    time.sleep(1)
+                    live.update(standings_table(ladder, calls.standings(ladder, season)))
+
+
+def matches(
+    ladder: LadderArgument,
+    limit: Annotated[int | None, typer.Option(min=1, show_default=f"{DEFAULT_MATCHES}; with --csv, all")] = None,
+    season: Season = 0,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print match,player,rank rows for `showring rate`.")] = False,
+    server: Server = None,
+    token: Token = None,
+    tls_ca: Authority = None,
+    as_json: Json = False,
+) -> None:
+    """List a ladder's matches, newest first."""
+    from showring.client.calls import Calls
+
+    with Calls.to(server, token, tls_ca) as calls:
+        found = calls.matches(ladder, limit or (None if as_csv else DEFAULT_MATCHES), season)
+    if as_json:
+        print_json([_match_json(match) for match in found])
+    elif as_csv:
+        rows = [(m.id, *seat) for m in found if m.rated for seat in zip(m.players, m.outcome.ranks, strict=False)]
+        print(to_csv(("match", "player", "rank"), rows), end="")
+    else:
+        lines = [(match.id, match.status, _result(match), match.outcome.reason or match.void_reason) for match in found]
+        out.print(table((">id", "status", "players", "ending"), lines) if found else f"No matches on {ladder} yet.")
+
+
+def watch(
+    match_id: Annotated[int, typer.Argument(metavar="ID", min=1, max=1 << 62)],
+    server: Server = None,
+    tls_ca: Authority = None,
+) -> None:
+    """Follow a match as the public sees it."""
+    from showring.client.calls import Calls
+    from showring.client.messages import game_of
+    from showring.v1.ladders_pb2 import MatchRequest
+
+    request = MatchRequest(match_id=match_id)
+    with Calls.to(server, None, tls_ca) as calls:
+        game = game_of(calls.ladders.GetMatch(request).setup)
+        for frame in calls.ladders.WatchMatch(request):
+            print(f"After {frame.moves} moves\n{game.text(json.loads(frame.view_json))}\n", flush=True)
+        match = calls.ladders.GetMatch(request)
+    print(f"{_result(match)} ({match.outcome.reason or match.void_reason})")
+
+
+def standings_json(rows: Sequence[Standing]) -> list[dict[str, Any]]:
+    return [{key: getattr(row, key) for key in STANDING_KEYS} for row in rows]
+
+
+def standings_table(ladder: str, rows: Sequence[Standing]) -> RenderableType:
+    if not rows:
+        return f"No rated matches on {ladder} yet."
+    lines = [
+        (
+            row.rank,
+            row.bot,
+            f"{row.rating:.0f}",
+            f"{row.interval:.0f}",
+            f"{row.elo:.0f}",
+            row.matches,
+            "provisional" * row.provisional,
+        )
+        for row in rows
+    ]
+    return table((">#", "bot", ">rating", ">+/-", ">Elo", ">matches", ""), lines, ladder)
+
+
+def _match_json(match: Match) -> dict[str, Any]:
+    finished = match.HasField("outcome")
+    return {
+        "id": match.id,
+        "status": match.status,
+        "players": list(match.players),
+        "versions": list(match.versions),
+        "ranks": list(match.outcome.ranks) if finished else None,
+        "scores": list(match.outcome.scores) if finished else None,
+        "reason": match.outcome.reason or match.void_reason or None,
+    }
+
+
+def _result(match: Match) -> str:
+    if not match.HasField("outcome"):
+        return ", ".join(match.players)
+    return ", ".join(f"{rank}. {name}" for rank, name in sorted(zip(match.outcome.ranks, match.players, strict=True)))

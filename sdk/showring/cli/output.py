@@ -1,0 +1,29 @@
+"""What commands print. Users' text is never read as markup."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+out = Console(markup=False, highlight=False, emoji=False)
+#: For progress and remarks, which must stay out of JSON and CSV.
+err = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> Table:
+    """A table. A header that starts with ">" has its column set to the right."""
+    drawn = Table(title=title and Text(title, "bold"), title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
+    for header in headers:
+        drawn.add_column(
+            Text(header.removeprefix(">")), justify="right" if header.startswith(">") else "left", overflow="fold"
+        )
+    for row in rows:
+        drawn.add_row(*(Text(str(cell)) for cell in row))
+    return drawn

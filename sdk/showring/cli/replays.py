@@ -1,0 +1,99 @@
+"""The `replay` command."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from random import Random
+from typing import Annotated
+
+import msgspec
+import typer
+
+from showring.bot import Turn
+from showring.cli.local import print_outcome, print_result
+from showring.cli.options import Authority, Json, Server, Token
+from showring.cli.output import err, print_json
+from showring.errors import ShowringError, printable
+from showring.games import IllegalAction, State
+from showring.match import Clock
+from showring.replay import BadReplay, Replay
+
+
+def replay(
+    source: Annotated[str, typer.Argument(metavar="FILE-or-ID", help="A saved replay, or a match on the server.")],
+    verify: Annotated[bool, typer.Option("--verify", help="Check that the moves lead to the result.")] = False,
+    at: Annotated[int | None, typer.Option(min=1, help="Show the position in which this move was chosen.")] = None,
+    bot: Annotated[str | None, typer.Option(help="With --at: ask this bot for the move, with no clock.")] = None,
+    debug: Annotated[bool, typer.Option("--debug", help="With --bot: step through it in pdb.")] = False,
+    server: Server = None,
+    token: Token = None,
+    tls_ca: Authority = None,
+    as_json: Json = False,
+) -> None:
+    """Show a finished match, check it, or put a bot back in one of its positions."""
+    if (bot and at is None) or (debug and not bot):
+        raise ShowringError("--debug needs --bot, and --bot needs --at N, the number of a move")
+    if source.isdecimal() and len(source) < 19 and not Path(source).exists():
+        from showring.client.calls import Calls
+
+        with Calls.to(server, token, tls_ca) as calls:
+            match = calls.replay(int(source))
+    else:
+        match = Replay.read(Path(source))
+    if verify:
+        match.verify()
+        err.print(f"Verified: all {len(match.moves)} moves are legal, and lead to the recorded result.")
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        if at is not None:
+            _revisit(match, at, bot, debug)
+        elif not (as_json or verify):
+            _print_moves(match)
+    if as_json:
+        print_json(match.to_json())
+
+
+def _print_moves(match: Replay) -> None:
+    for number, move in enumerate(match.moves, 1):
+        print(f"{number:>4}. seat {move.seat}: {printable(move.action)}")
+    print()
+    try:
+        print_result(match)
+    except BadReplay as error:
+        print_outcome(match)
+        err.print(str(error))
+
+
+def _revisit(match: Replay, number: int, bot: str | None, debug: bool) -> None:
+    if number > len(match.moves) + len(match.forfeits[-1:]):
+        raise ShowringError(f"this match has {len(match.moves)} moves, so there is no move {number}")
+    state = next(state for made, state in match.positions() if made + max(1, len(state.to_move)) >= number)
+    # A match that a forfeit ended has one more position: the one in which the seat failed to move.
+    played = match.moves[number - 1] if number <= len(match.moves) else None
+    seat = played.seat if played else match.forfeits[-1].seat
+    print(match.load_game().text(state.view(seat)))
+    deed = f"played {played.action}" if played else "forfeited"
+    print(f"\nMove {number}: {printable(match.players[seat])} in seat {seat} {deed}.")
+    if bot:
+        _ask(bot, match, state, seat, debug)
+
+
+def _ask(spec: str, match: Replay, state: State, seat: int, debug: bool) -> None:
+    import pdb
+
+    from showring.bots.faults import authors_traceback
+    from showring.bots.loading import load_bot
+
+    make_bot, clock = load_bot(spec), Clock()
+    view, seconds = msgspec.json.encode(state.view(seat)), (clock.move_ms + clock.bank_ms) / 1000
+    turn = Turn(match.load_game(), seat, view, state.legal_actions(seat), seconds, Random(0))
+    try:
+        act = make_bot().act
+        action = pdb.runcall(act, turn) if debug else act(turn)
+    except Exception as error:
+        sys.stderr.write(authors_traceback(error))
+        raise typer.Exit(1) from error
+    try:
+        state.check(seat, str(action))
+    except IllegalAction as refusal:
+        raise ShowringError(f"{spec} now chooses badly: {refusal}") from refusal
+    print(f"{spec} now plays {action}.")

@@ -1,0 +1,25 @@
+"""Between the protocol's messages and our own types."""
+
+import msgspec
+
+from showring.games import Game, Outcome
+from showring.games.catalogue import load_with
+from showring.games.game import BadSetup, OptionValue
+from showring.match import Clock
+from showring.v1 import games_pb2
+
+
+def game_of(setup: games_pb2.Setup) -> Game:
+    try:
+        options = msgspec.json.decode(setup.options_json or "{}", type=dict[str, OptionValue])
+    except msgspec.DecodeError as error:
+        raise BadSetup(f"options_json must be a JSON object of options: {error}") from error
+    return load_with(setup.game, setup.seats or None, options)
+
+
+def clock_of(setup: games_pb2.Setup) -> Clock:
+    return Clock(setup.clock.move_ms, setup.clock.bank_ms) if setup.HasField("clock") else Clock()
+
+
+def outcome_message(outcome: Outcome | None) -> games_pb2.Outcome | None:
+    return games_pb2.Outcome(ranks=outcome.ranks, scores=outcome.scores, reason=outcome.reason) if outcome else None

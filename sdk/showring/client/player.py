@@ -1,0 +1,109 @@
+"""Plays a bot's seats. It outlives any one stream, so a reconnection loses no thought."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+from threading import Lock
+
+from showring.bot import Bot, Turn
+from showring.bots.faults import answer_of, report_crash
+from showring.client.messages import game_of
+from showring.client.thinkers import Thinkers
+from showring.errors import printable
+from showring.games import Game
+from showring.v1 import play_pb2 as pb
+
+log = logging.getLogger("showring.client")
+
+#: A match that ended while we were away is never reported, so the oldest seats are forgotten past this many.
+MOST_SEATS = 2_000
+
+
+@dataclass
+class _Seat:
+    game: Game
+    players: list[str]
+    bot: Bot | None = None
+    random: Random = field(default_factory=Random)
+    busy: Lock = field(default_factory=Lock)
+    turn: int = 0
+    answer: pb.BotEvent | None = None
+
+
+_Thought = tuple[_Seat, int, pb.BotEvent]
+
+
+class Player:
+    def __init__(self, make_bot: Callable[[], Bot], send: Callable[[pb.BotEvent], None]) -> None:
+        self._make_bot = make_bot
+        self._send = send
+        self._seats: dict[tuple[int, int], _Seat] = {}
+        self._thinkers = Thinkers(self._answer)
+
+    def close(self) -> None:
+        self._thinkers.close()
+
+    def handle(self, event: pb.RefereeEvent) -> None:
+        match event.WhichOneof("event"):
+            case "turn":
+                self._take_turn(event.turn)
+            case "match_started":
+                self._sit_down(event.match_started)
+            case "match_ended":
+                self._get_up(event.match_ended)
+            case "refusal":
+                log.warning("match %d: %s", event.refusal.match_id, printable(event.refusal.reason, 400))
+            case "notice":
+                log.warning("%s", printable(event.notice.text, 400))
+
+    def _sit_down(self, started: pb.MatchStarted) -> None:
+        key = started.match_id, started.seat
+        if key not in self._seats:
+            self._seats[key] = _Seat(game_of(started.setup), list(started.players))
+        if len(self._seats) > MOST_SEATS:
+            del self._seats[next(iter(self._seats))]
+
+    def _take_turn(self, asked: pb.Turn) -> None:
+        seat = self._seats.get((asked.match_id, asked.seat))
+        if seat is None:
+            return
+        if asked.turn != seat.turn:
+            seat.turn, seat.answer = asked.turn, None
+            turn = Turn(
+                seat.game, asked.seat, asked.view_json, asked.legal_actions, asked.time_left_ms / 1000, seat.random
+            )
+            self._thinkers.submit(partial(self._think, seat, asked.match_id, asked.turn, turn))
+        elif seat.answer:  # asked again, after a reconnection
+            self._send(seat.answer)
+
+    def _think(self, seat: _Seat, match_id: int, number: int, turn: Turn) -> _Thought:
+        try:
+            with seat.busy:  # where a late move only misses a turn, the next can come while the bot still thinks
+                if seat.bot is None:
+                    seat.bot = self._make_bot()
+                action = answer_of(seat.bot, turn)
+            answer = pb.BotEvent(move=pb.Move(match_id=match_id, seat=turn.seat, turn=number, action=action))
+        except (Exception, SystemExit) as error:
+            report_crash(error, str(match_id), turn.seat)
+            answer = pb.BotEvent(resignation=pb.Resignation(match_id=match_id, seat=turn.seat, turn=number))
+        return seat, number, answer
+
+    def _answer(self, thought: _Thought) -> None:
+        seat, number, answer = thought
+        if number == seat.turn:
+            seat.answer = answer
+            self._send(answer)
+
+    def _get_up(self, ended: pb.MatchEnded) -> None:
+        seat = self._seats.pop((ended.match_id, ended.seat), None)
+        if not ended.HasField("outcome"):
+            log.info("match %d is void: %s", ended.match_id, ended.void_reason)
+        elif log.isEnabledFor(logging.INFO):
+            others = [name for place, name in enumerate(seat.players) if place != ended.seat] if seat else []
+            company = f" with {', '.join(dict.fromkeys(others))}" if others else ""
+            ranks, score = ended.outcome.ranks, ended.outcome.scores[ended.seat]
+            joint = "joint " if list(ranks).count(ranks[ended.seat]) > 1 else ""
+            place = f"{joint}place {ranks[ended.seat]} of {len(ranks)}"
+            log.info("match %d%s: %s, score %g (%s)", ended.match_id, company, place, score, ended.outcome.reason)

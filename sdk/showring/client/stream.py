@@ -1,0 +1,129 @@
+"""Keeps a bot's Play stream open, through broken connections and restarted servers."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+
+import grpc
+
+from showring.bot import Bot
+from showring.client.endpoint import Endpoint, ServerError
+from showring.client.player import Player
+from showring.games.catalogue import game_class
+from showring.v1 import play_pb2 as pb
+from showring.v1.play_pb2_grpc import RefereeStub
+
+log = logging.getLogger("showring.client")
+
+HEARTBEAT_SECONDS = 1.0
+SILENT_BEATS = 5
+#: Before the Welcome, a busy server may still be looking the token up.
+UNWELCOMED_BEATS = 10
+FIRST_WAIT, LONGEST_WAIT = 0.1, 3.0
+#: Rounds of the addresses before a server that has never answered counts as a wrong address.
+FIRST_TRIES = 5
+#: A proxy or a dying server ends a stream with any of these.
+PASSING_FAULTS = {
+    grpc.StatusCode.UNAVAILABLE,
+    grpc.StatusCode.CANCELLED,
+    grpc.StatusCode.INTERNAL,
+    grpc.StatusCode.UNKNOWN,
+    grpc.StatusCode.DEADLINE_EXCEEDED,
+}
+
+_Call = grpc.aio.StreamStreamCall[pb.BotMessage, pb.RefereeMessage]
+
+
+class BotStream:
+    def __init__(self, endpoint: Endpoint, hello: pb.Hello, make_bot: Callable[[], Bot]) -> None:
+        self._endpoint = endpoint
+        self._hello = hello
+        self._hello.heartbeats = True
+        self._player = Player(make_bot, self._send)
+        self._outbox: list[pb.BotEvent] = []
+        self._ready_to_write = asyncio.Event()
+        self._beats_left = 0
+        self._wrote = False
+        self._welcomes = 0
+
+    async def run(self, *, patient: bool = False) -> None:
+        """Play until cancelled, or refused for good. Unless patient, give up on a server that never answers."""
+        failures = 0
+        try:
+            for attempt in count():
+                welcomes = self._welcomes
+                fault = await self._play_on_one_stream(attempt)
+                if self._welcomes > welcomes:
+                    failures = 0
+                    log.warning("lost the server; reconnecting")
+                failures += 1
+                if not (patient or self._welcomes) and failures >= FIRST_TRIES * len(self._endpoint.addresses):
+                    raise fault
+                longest = min(LONGEST_WAIT, FIRST_WAIT * 2 ** min(failures, 10) / len(self._endpoint.addresses))
+                await asyncio.sleep(random.uniform(longest / 2, longest))
+        finally:
+            self._player.close()
+
+    async def _play_on_one_stream(self, attempt: int) -> ServerError:
+        self._outbox, self._beats_left = [], UNWELCOMED_BEATS
+        self._send(pb.BotEvent(hello=self._hello))
+        async with self._endpoint.open_async(attempt) as channel:
+            call = RefereeStub(channel).Play(metadata=self._endpoint.metadata)
+            reading, beating = asyncio.create_task(self._read(call)), asyncio.create_task(self._beat())
+            tasks = reading, beating, asyncio.create_task(self._write(call))
+            try:
+                await asyncio.wait((reading, beating), return_when=asyncio.FIRST_COMPLETED)
+                if reading.done():
+                    reading.result()
+            except grpc.aio.AioRpcError as error:
+                if error.code() not in PASSING_FAULTS:
+                    raise self._endpoint.explain(error) from error
+                return self._endpoint.explain(error)
+            finally:
+                for task in tasks:
+                    task.cancel()
+        return ServerError(f"{self._endpoint.server} does not answer")
+
+    def _send(self, event: pb.BotEvent) -> None:
+        self._outbox.append(event)
+        self._ready_to_write.set()
+
+    async def _read(self, call: _Call) -> None:
+        async for message in call:
+            self._beats_left = SILENT_BEATS
+            for event in message.events:
+                if event.HasField("welcome"):
+                    self._welcomed(event.welcome)
+                else:
+                    self._player.handle(event)
+
+    async def _write(self, call: _Call) -> None:
+        # When a write fails, the reader gets the status that says why.
+        with suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
+            while await self._ready_to_write.wait():
+                self._ready_to_write.clear()
+                events, self._outbox, self._wrote = self._outbox, [], True
+                await call.write(pb.BotMessage(events=events))
+
+    async def _beat(self) -> None:
+        """Return when the server has gone silent. Beats are counted, so a pause of our own isn't taken for that."""
+        while self._beats_left > 0:
+            self._wrote = False
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            self._beats_left -= 1
+            if not (self._wrote or self._outbox):
+                self._send(pb.BotEvent(heartbeat=pb.Heartbeat()))
+
+    def _welcomed(self, welcome: pb.Welcome) -> None:
+        self._welcomes += 1
+        log.info("%s (version %d) is on the %s ladder", welcome.bot, welcome.version, welcome.ladder)
+        ours = game_class(self._hello.game).rules_version
+        if welcome.rules_version != ours:
+            log.warning(
+                "the server has version %d of the rules of %s and this SDK has version %d, so sample_state may mislead;"
+                " install the SDK that matches the server",
+                *(welcome.rules_version, self._hello.game, ours),
+            )
