@@ -1,0 +1,202 @@
+"""What the server's parts tell each other beside the database: who is connected, and when to look again.
+
+Nothing here is the truth. Any message may be lost, and a periodic sweep makes up for it.
+"""
+
+import logging
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+
+import msgspec
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+log = logging.getLogger(__name__)
+
+PRESENCE_SECONDS = 5
+#: The channel that every referee hears, and what is said on it.
+REFEREES = "referees"
+MATCHES_QUEUED, PRESENCE_CHANGED = b"queued", b"presence"
+#: The channel for a `Notice`, in MessagePack.
+NOTICES = "notices"
+
+Listeners = Mapping[str, Callable[[bytes], None]]
+
+
+class BusError(Exception):
+    """The bus is away for now."""
+
+
+class Presence(msgspec.Struct, frozen=True, array_like=True):
+    """One open stream. Of two on the same line, the higher `session` is the newer."""
+
+    line: str
+    session: int
+    referee: str
+    owner_id: int
+    bot_id: int
+    version_id: int
+    concurrency: int
+
+
+class Notice(msgspec.Struct):
+    """News for the authors of these bots, passed on to those that are connected."""
+
+    bot_ids: list[int]
+    text: str
+
+
+def line_of(bot_id: int, version_id: int, *, hosted: bool) -> str:
+    """Where a seat's turns go. Each hosted version runs by itself; a dial-in bot has one stream for all."""
+    return f"version:{version_id}" if hosted else f"bot:{bot_id}"
+
+
+def newest_by_line(by_referee: Mapping[str, Sequence[Presence]]) -> dict[str, Presence]:
+    everyone = (presence for streams in by_referee.values() for presence in streams)
+    return {presence.line: presence for presence in sorted(everyone, key=lambda presence: presence.session)}
+
+
+class Bus(ABC):
+    @abstractmethod
+    def announce(self, referee: str, streams: Sequence[Presence]) -> None:
+        """Say that a referee lives and holds these streams. It must say so again within `PRESENCE_SECONDS`."""
+
+    @abstractmethod
+    def presence(self) -> dict[str, list[Presence]]:
+        """Each live referee's streams."""
+
+    @abstractmethod
+    def publish(self, channel: str, message: bytes) -> None: ...
+
+    @abstractmethod
+    def listening(self, listeners: Listeners) -> AbstractContextManager[None]:
+        """Call each channel's listener, from another thread, while the block runs."""
+
+    @abstractmethod
+    def raise_flag(self, name: str, seconds: float) -> bool:
+        """Raise a flag for a while. False if it is up already."""
+
+    @abstractmethod
+    def lower_flag(self, name: str) -> None: ...
+
+
+class LocalBus(Bus):
+    """For a server that is one process."""
+
+    def __init__(self) -> None:
+        self._streams: dict[str, list[Presence]] = {}
+        self._listeners: Listeners = {}
+        self._flags: dict[str, float] = {}
+
+    def announce(self, referee: str, streams: Sequence[Presence]) -> None:
+        self._streams = {**self._streams, referee: list(streams)}
+
+    def presence(self) -> dict[str, list[Presence]]:
+        return self._streams
+
+    def publish(self, channel: str, message: bytes) -> None:
+        if listener := self._listeners.get(channel):
+            listener(message)
+
+    @contextmanager
+    def listening(self, listeners: Listeners) -> Iterator[None]:
+        self._listeners = listeners
+        try:
+            yield
+        finally:
+            self._listeners = {}
+
+    def raise_flag(self, name: str, seconds: float) -> bool:
+        if self._flags.get(name, 0) > time.monotonic():
+            return False
+        self._flags[name] = time.monotonic() + seconds
+        return True
+
+    def lower_flag(self, name: str) -> None:
+        self._flags.pop(name, None)
+
+
+class RedisBus(Bus):
+    _TIMEOUT_SECONDS = 2
+    _REFEREE_NAMES = "showring:referees"
+
+    def __init__(self, url: str) -> None:
+        self._redis = redis.Redis.from_url(
+            url,
+            socket_timeout=self._TIMEOUT_SECONDS,
+            socket_connect_timeout=self._TIMEOUT_SECONDS,
+            retry=Retry(NoBackoff(), 1),
+        )
+        # Unlike keys, channels are shared by all the numbered databases of one Redis.
+        self._channel_prefix = f"showring:{self._redis.get_connection_kwargs().get('db', 0)}:"
+
+    def announce(self, referee: str, streams: Sequence[Presence]) -> None:
+        with self._reached() as client, client.pipeline() as pipeline:
+            pipeline.set(f"showring:presence:{referee}", msgspec.msgpack.encode(streams), ex=PRESENCE_SECONDS)
+            pipeline.sadd(self._REFEREE_NAMES, referee)
+            pipeline.execute()
+
+    def presence(self) -> dict[str, list[Presence]]:
+        found = {}
+        with self._reached() as client:
+            for name in client.smembers(self._REFEREE_NAMES):
+                referee = name.decode() if isinstance(name, bytes) else name
+                if isinstance(streams := client.get(f"showring:presence:{referee}"), bytes):
+                    found[referee] = msgspec.msgpack.decode(streams, type=list[Presence])
+                else:
+                    client.srem(self._REFEREE_NAMES, referee)
+        return found
+
+    def publish(self, channel: str, message: bytes) -> None:
+        with self._reached() as client:
+            client.publish(self._channel_prefix + channel, message)
+
+    @contextmanager
+    def listening(self, listeners: Listeners) -> Iterator[None]:
+        stop = threading.Event()
+        by_channel = {(self._channel_prefix + channel).encode(): listener for channel, listener in listeners.items()}
+        thread = threading.Thread(target=self._listen, args=(by_channel, stop), name="bus", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join(self._TIMEOUT_SECONDS)
+
+    def raise_flag(self, name: str, seconds: float) -> bool:
+        with self._reached() as client:
+            return bool(client.set(f"showring:flag:{name}", 1, nx=True, px=int(seconds * 1000)))
+
+    def lower_flag(self, name: str) -> None:
+        with self._reached() as client:
+            client.delete(f"showring:flag:{name}")
+
+    def _listen(self, listeners: Mapping[bytes, Callable[[bytes], None]], stop: threading.Event) -> None:
+        while not stop.is_set():
+            try:
+                with self._reached() as client, client.pubsub() as subscription:
+                    subscription.subscribe(*listeners)
+                    quiet_since = time.monotonic()
+                    while not stop.is_set():
+                        if message := subscription.get_message(timeout=0.25):
+                            quiet_since = time.monotonic()
+                            if message["type"] == "message":
+                                listeners[message["channel"]](message["data"])
+                        elif (quiet := time.monotonic() - quiet_since) > PRESENCE_SECONDS:
+                            break  # not even an answer to a ping: the connection is dead
+                        elif quiet > 1:
+                            subscription.ping()
+            except BusError as error:
+                log.debug("subscribing again: %s", error)
+                stop.wait(0.25)
+
+    @contextmanager
+    def _reached(self) -> Iterator[redis.Redis]:
+        try:
+            yield self._redis
+        except redis.RedisError as error:
+            raise BusError(f"can't reach Redis: {error}") from error

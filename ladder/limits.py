@@ -1,0 +1,53 @@
+"""The server's stated limits. docs/promises.md lists them."""
+
+import re
+
+from ladder.errors import Invalid
+from showring.errors import printable
+
+MESSAGE_BYTES = 1 << 20
+NAME_LENGTH = 32
+LABEL_LENGTH = 64
+REASON_LENGTH = 400
+OUTCOME_LENGTH = 4_000
+ACTION_LENGTH = 200
+BOTS_PER_OWNER = 500
+STREAMS_PER_OWNER = 200
+VERSIONS_PER_BOT = 2_000
+MATCHES_PER_BOT = 64
+INVITATIONS_PER_CALL = 1_000
+PAGE_SIZE = 1_000
+DEFAULT_PAGE_SIZE = 100
+REQUESTS_PER_SECOND = 100
+REQUEST_BURST = 1_000
+EVENTS_PER_MESSAGE = 1_000
+#: What a stream may have waiting unread before it is closed.
+UNREAD_BYTES = 8 << 20
+WATCHERS = 200
+LONGEST_CLOCK_MS = 3_600_000
+#: How often one match is tried before our own faults leave it void.
+ATTEMPTS = 3
+
+_NAME = re.compile(rf"[a-z0-9][a-z0-9_.-]{{0,{NAME_LENGTH - 1}}}")
+
+
+def clean_name(name: str, of: str) -> str:
+    """A name as it is stored. Names are plain ASCII, so that no two can look alike."""
+    if name.isascii() and _NAME.fullmatch(cleaned := name.strip().lower()):
+        return cleaned
+    raise Invalid(
+        f'"{printable(name, 40)}" can\'t name {of}: use 1 to {NAME_LENGTH} letters, digits, dots, hyphens and'
+        " underscores, starting with a letter or a digit"
+    )
+
+
+def clean_text(text: str, what: str, longest: int) -> str:
+    if len(text) > longest or not text.isprintable():
+        raise Invalid(f"{what} must be one line of at most {longest} characters")
+    return text.strip()
+
+
+def page_size(asked: int) -> int:
+    if asked > PAGE_SIZE:
+        raise Invalid(f"a page holds at most {PAGE_SIZE:,} rows, not {asked:,}")
+    return asked or DEFAULT_PAGE_SIZE

@@ -1,0 +1,8 @@
+"""Alembic's entry point. `ladder.store.schema` hands it a connection that is already in a transaction."""
+
+from alembic import context
+
+from ladder.store.tables import metadata
+
+context.configure(connection=context.config.attributes["connection"], target_metadata=metadata, render_as_batch=True)
+context.run_migrations()
