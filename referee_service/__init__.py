@@ -1,0 +1,1 @@
+"""The gRPC server: streams, live matches, clocks and accounts."""

@@ -1,0 +1,86 @@
+"""Standings, matches and replays."""
+
+import asyncio
+
+import msgspec
+
+from ladder import limits
+from ladder.errors import OverLimit
+from ladder.store import ladders, matches, ratings
+from ladder.store.database import Database
+from ladder.store.spectator import Frame, Spectator
+from referee_service.messages import ladder_message, match_message
+from referee_service.rpc.dispatch import Access, Context, in_thread, rpc
+from showring.v1 import ladders_pb2 as pb
+
+WATCH_SECONDS = 0.25
+
+
+class Ladders:
+    descriptor = pb.DESCRIPTOR.services_by_name["Ladders"]
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._watchers = 0
+
+    @rpc(Access.PUBLIC)
+    def ListLadders(self, request: pb.ListLaddersRequest) -> pb.ListLaddersResponse:
+        with self._database.read() as connection:
+            return pb.ListLaddersResponse(ladders=map(ladder_message, ladders.current(connection)))
+
+    @rpc(Access.PUBLIC)
+    def GetStandings(self, request: pb.GetStandingsRequest) -> pb.Standings:
+        with self._database.read() as connection:
+            ladder = ladders.find(connection, request.ladder, request.season)
+            rows = ratings.standings_of(connection, ladder.id, limits.page_size(request.page_size), request.offset)
+        return pb.Standings(ladder=ladder_message(ladder), rows=map(_standing_message, rows))
+
+    @rpc(Access.PUBLIC)
+    def ListMatches(self, request: pb.ListMatchesRequest) -> pb.ListMatchesResponse:
+        with self._database.read() as connection:
+            ladder = ladders.find(connection, request.ladder, request.season)
+            page = matches.of_ladder(connection, ladder.id, limits.page_size(request.page_size), request.before_id)
+        return pb.ListMatchesResponse(matches=map(match_message, page))
+
+    @rpc(Access.PUBLIC)
+    def GetMatch(self, request: pb.MatchRequest) -> pb.Match:
+        with self._database.read() as connection:
+            return match_message(matches.get(connection, request.match_id))
+
+    @rpc(Access.PUBLIC)
+    def GetReplay(self, request: pb.MatchRequest) -> pb.Replay:
+        with self._database.read() as connection:
+            replay = matches.replay_of(connection, matches.get(connection, request.match_id))
+        return pb.Replay(replay_json=msgspec.json.encode(replay).decode())
+
+    @rpc(Access.PUBLIC)
+    async def WatchMatch(self, request: pb.MatchRequest, context: Context) -> None:
+        if self._watchers >= limits.WATCHERS:
+            raise OverLimit(f"a referee takes {limits.WATCHERS} watchers at once; try again later")
+        self._watchers += 1
+        try:
+            spectator = Spectator(request.match_id)
+            while not spectator.over:
+                frames = await in_thread(self._catch_up, spectator)
+                for moves, view in frames:
+                    await context.write(pb.Frame(moves=moves, view_json=msgspec.json.encode(view).decode()))
+                await asyncio.sleep(0 if spectator.over else WATCH_SECONDS)
+        finally:
+            self._watchers -= 1
+
+    def _catch_up(self, spectator: Spectator) -> list[Frame]:
+        with self._database.read() as connection:
+            return spectator.catch_up(connection)
+
+
+def _standing_message(row: ratings.Standing) -> pb.Standing:
+    return pb.Standing(
+        rank=row.rank,
+        bot=row.bot,
+        elo=row.elo,
+        rating=row.fit.rating,
+        interval=row.fit.interval,
+        matches=row.matches,
+        provisional=row.fit.provisional,
+        version=row.version,
+    )

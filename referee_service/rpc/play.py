@@ -1,0 +1,113 @@
+"""The Play stream."""
+
+import asyncio
+import logging
+from typing import Any
+
+import grpc
+from google.protobuf.message import DecodeError
+
+from ladder import limits
+from ladder.bus import Presence
+from ladder.errors import Invalid, OverLimit
+from ladder.store import bots
+from ladder.store.accounts import Caller, Role
+from ladder.store.bots import Admission
+from ladder.store.database import Database
+from referee_service.referee import Referee
+from referee_service.relay import encode
+from referee_service.rpc.dispatch import Access, Context, in_thread, rpc
+from referee_service.stream import ComeBack, Stream
+from showring.errors import ShowringError
+from showring.games.catalogue import game_class
+from showring.v1 import play_pb2 as pb
+
+log = logging.getLogger(__name__)
+
+HELLO_SECONDS = 10
+
+
+class Play:
+    descriptor = pb.DESCRIPTOR.services_by_name["Referee"]
+
+    def __init__(self, database: Database, referee: Referee) -> None:
+        self._database, self._referee = database, referee
+
+    @rpc(Access.ANY_TOKEN)
+    async def Play(self, requests: object, context: Context, caller: Caller) -> None:
+        first = await _first_message(context)
+        hello = first.events.pop(0).hello
+        if hello.concurrency > limits.MATCHES_PER_BOT:
+            raise OverLimit(f"a bot may play {limits.MATCHES_PER_BOT} matches at once, not {hello.concurrency}")
+        bot = await in_thread(self._admit, hello, caller)
+        stream = self._open(bot, hello, caller)
+        log.debug("%s has connected", bot.name, extra={"bot_id": bot.bot_id})
+        reading, writing = (
+            asyncio.create_task(_read(context, stream, first)),
+            asyncio.create_task(_write(context, stream)),
+        )
+        try:
+            ends: list[asyncio.Future[Any]] = [reading, writing, stream.closed]
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+            if stream.closed.done():
+                raise stream.closed.result()
+            if reading.done():
+                reading.result()
+        finally:
+            reading.cancel()
+            writing.cancel()
+            self._referee.gateway.remove(stream)
+            log.debug("%s has left", bot.name, extra={"bot_id": bot.bot_id})
+
+    def _admit(self, hello: pb.Hello, caller: Caller) -> Admission:
+        with self._database.write() as connection:
+            return bots.admit(connection, caller, hello.game, hello.name, hello.version, hello.ladder)
+
+    def _open(self, bot: Admission, hello: pb.Hello, caller: Caller) -> Stream:
+        referee = self._referee
+        presence = Presence(
+            bot.line, bot.session, referee.name, caller.account_id, bot.bot_id, bot.version_id, hello.concurrency or 1
+        )
+        stream = Stream(presence, caller.token_id, hello.heartbeats, referee.clock, referee.relay)
+        rules_version = game_class(bot.game).rules_version
+        welcome = pb.Welcome(bot=bot.name, version=bot.version_number, ladder=bot.ladder, rules_version=rules_version)
+        stream.send(encode(pb.RefereeEvent(welcome=welcome)))
+        referee.gateway.add(stream, limited=caller.role is not Role.HOUSE and caller.version_id is None)
+        return stream
+
+
+async def _first_message(context: Context) -> pb.BotMessage:
+    try:
+        async with asyncio.timeout(HELLO_SECONDS):
+            message = await _next_message(context)
+    except TimeoutError:
+        raise ComeBack(f"no Hello came within {HELLO_SECONDS} s") from None
+    if not (message and message.events and message.events[0].HasField("hello")):
+        raise Invalid("a stream's first event must be a Hello")
+    return message
+
+
+async def _next_message(context: Context) -> pb.BotMessage | None:
+    try:
+        message = await context.read()
+    except DecodeError as error:
+        raise Invalid("that was not a BotMessage") from error
+    return message if isinstance(message, pb.BotMessage) else None
+
+
+async def _read(context: Context, stream: Stream, first: pb.BotMessage) -> None:
+    message: pb.BotMessage | None = first
+    try:
+        while message is not None:
+            stream.receive(message)
+            message = await _next_message(context)
+    except ShowringError as error:
+        stream.close(error)
+
+
+async def _write(context: Context, stream: Stream) -> None:
+    try:
+        while True:
+            await context.write(await stream.next_message())
+    except (grpc.aio.BaseError, RuntimeError) as error:
+        log.debug("a write failed, so the bot has gone: %s", error)

@@ -1,0 +1,110 @@
+"""Runs a referee behind its gRPC services."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from ladder import limits
+from referee_service.referee import Backing, Referee
+from referee_service.rpc.accounts import Accounts
+from referee_service.rpc.admin import Admin
+from referee_service.rpc.dispatch import Dispatcher, Service
+from referee_service.rpc.games import Games
+from referee_service.rpc.ladders import Ladders
+from referee_service.rpc.play import Play
+from showring.errors import ShowringError
+
+HEALTH_SECONDS = 0.5
+_OPTIONS = [
+    # By default a second server could bind the same port, and silently take half of the bots.
+    ("grpc.so_reuseport", 0),
+    ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
+    # These find the dead connections of clients that send no heartbeats.
+    ("grpc.keepalive_time_ms", 5_000),
+    ("grpc.keepalive_timeout_ms", 5_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
+    ("grpc.http2.min_ping_interval_without_data_ms", 1_000),
+    # By default gRPC turns calls away once 1,000 wait to be accepted, as they do when all bots reconnect together.
+    ("grpc.server.max_pending_requests", 20_000),
+    ("grpc.server.max_pending_requests_hard_limit", 30_000),
+]
+
+
+@dataclass(frozen=True)
+class Door:
+    """How a referee is reached. `local_socket` is for the server's own bots, which need no TLS."""
+
+    address: str
+    open_signup: bool
+    tls_key_and_certificate: tuple[bytes, bytes] | None = None
+    local_socket: Path | None = None
+
+
+class RefereeServer:
+    def __init__(self, backing: Backing, door: Door) -> None:
+        self.referee = Referee(backing)
+        self._backing, self._door = backing, door
+
+    async def run(self, listening: Callable[[int], None], stop: asyncio.Event) -> None:
+        """Serve until told to stop. `listening` gets the port."""
+        # One for each of the referee's loops, so that none waits behind another that is stuck on the network.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(12, "referee"))
+        server, status = grpc.aio.server(options=_OPTIONS), health.aio.HealthServicer()
+        names = self._add_services(server, status)
+        port = self._bind(server)
+        async with asyncio.TaskGroup() as group:
+            tasks = group.create_task(self.referee.run()), group.create_task(self._report_health(status, names))
+            await server.start()
+            try:
+                listening(port)
+                await stop.wait()
+                await status.enter_graceful_shutdown()
+                await self.referee.hand_over()
+            finally:
+                await server.stop(grace=0.5)
+                for task in tasks:
+                    task.cancel()
+
+    def _services(self) -> list[Service]:
+        database = self._backing.database
+        return [
+            Accounts(database, self._door.open_signup),
+            Admin(database),
+            Games(),
+            Ladders(database),
+            Play(database, self.referee),
+        ]
+
+    def _add_services(self, server: grpc.aio.Server, status: health.aio.HealthServicer) -> list[str]:
+        dispatcher, services = Dispatcher(self._backing.database), self._services()
+        server.add_generic_rpc_handlers([dispatcher.handler_for(service) for service in services])
+        health_pb2_grpc.add_HealthServicer_to_server(status, server)
+        names = [service.descriptor.full_name for service in services]
+        reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+        return names
+
+    def _bind(self, server: grpc.aio.Server) -> int:
+        door = self._door
+        try:
+            if door.local_socket:
+                server.add_insecure_port(f"unix:{door.local_socket}")
+            if door.tls_key_and_certificate:
+                return server.add_secure_port(door.address, grpc.ssl_server_credentials([door.tls_key_and_certificate]))
+            return server.add_insecure_port(door.address)
+        except RuntimeError as error:
+            raise ShowringError(f"can't listen on {door.address}; choose another address with --listen") from error
+
+    async def _report_health(self, status: health.aio.HealthServicer, names: list[str]) -> None:
+        answers, reported = health_pb2.HealthCheckResponse, None
+        while True:
+            if (ready := self.referee.is_ready) != reported:
+                for name in ("", *names):
+                    await status.set(name, answers.SERVING if ready else answers.NOT_SERVING)
+                reported = ready
+            await asyncio.sleep(HEALTH_SECONDS)
