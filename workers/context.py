@@ -1,0 +1,18 @@
+"""What every task is given."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from ladder.bus import Bus
+from ladder.store.database import Database
+
+
+@dataclass(frozen=True)
+class Context:
+    database: Database
+    bus: Bus
+    #: Ladder matches a minute for one bot. 0 means no limit.
+    pace: float
+    elo_k: float
+    #: The ladders on which house bots play even when nobody else is there.
+    exhibitions: Collection[str] = ()

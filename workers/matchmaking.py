@@ -1,0 +1,146 @@
+"""Gives waiting bots their ladder matches."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from ladder.bus import MATCHES_QUEUED, REFEREES, Presence, newest_by_line
+from ladder.pairing import Contender, choose_tables, pace_factor
+from ladder.scale import NEWCOMER, successor_of
+from ladder.store import ladders, matches, queue, ratings
+from ladder.store.database import Lock
+from ladder.store.ladders import Ladder
+from ladder.store.queue import Order
+from ladder.store.ratings import Standing
+from ladder.store.status import Kind, Status
+from ladder.store.tables import people, play
+from workers.context import Context
+from workers.roster import Player, read_roster
+
+#: A queued ladder match is dropped, and its bots freed, if one of them has left and this long has passed.
+NO_SHOW_SECONDS = 3.0
+#: A bot may make up for this much time between sweeps, and for no more.
+CATCH_UP_SECONDS = 1.0
+
+
+def matchmake(context: Context) -> None:
+    present = newest_by_line(context.bus.presence())
+    with context.database.write(Lock.SCHEDULING) as connection:
+        _drop_no_shows(connection, present)
+        roster = read_roster(connection, present)
+        orders = _ladder_orders(connection, context, roster.values())
+        queued = queue.add(connection, orders)
+    if queued:
+        context.bus.publish(REFEREES, MATCHES_QUEUED)
+
+
+def _drop_no_shows(connection: Connection, present: Mapping[str, Presence]) -> None:
+    columns = play.matches.c
+    old = (
+        columns.status == Status.QUEUED,
+        columns.kind == Kind.LADDER,
+        columns.created_at < time.time() - NO_SHOW_SECONDS,
+    )
+    waiting = matches.where(connection, *old)
+    queue.drop(
+        connection, [m.id for m in waiting if any(not (seat.hosted or seat.line in present) for seat in m.seats)]
+    )
+
+
+def _ladder_orders(connection: Connection, context: Context, players: Iterable[Player]) -> list[Order]:
+    guests, house = defaultdict[str, list[Player]](list), defaultdict[str, list[Player]](list)
+    for player in players:
+        if player.free:
+            (house[player.game] if player.house else guests[player.ladder]).append(player)
+    orders = []
+    for ladder in ladders.current(connection) if guests or context.exhibitions else ():
+        exhibition = ladder.name in context.exhibitions
+        if not ladder.paused and (guests[ladder.name] or exhibition):
+            lobby = _Lobby(connection, ladder, context.pace, exhibition)
+            orders += lobby.seat([*guests[ladder.name], *house[ladder.setup.slug]])
+    return orders
+
+
+class _Lobby:
+    """One ladder's waiting bots, at one moment."""
+
+    def __init__(self, connection: Connection, ladder: Ladder, pace: float, exhibition: bool) -> None:
+        self._connection, self._ladder, self._pace, self._exhibition = connection, ladder, pace, exhibition
+        self._now = time.time()
+
+    def seat(self, players: Sequence[Player]) -> list[Order]:
+        if not any(self._is_paced(player) and (player.due_at <= self._now or not self._pace) for player in players):
+            return []
+        standings = {row.bot_id: row for row in ratings.standings_of(self._connection, self._ladder.id)}
+        by_id = {player.bot_id: player for player in players if player.free}
+        contenders = {bot: self._contender(player, standings.get(bot)) for bot, player in by_id.items()}
+        sides = self._ladder.setup.game.sides
+        tables = choose_tables(
+            list(contenders.values()), sides, shared_owners=self._ladder.shared_owners, random=Random()
+        )
+        due_at = {}
+        for bot, given in Counter(bot for table in tables for bot in set(table)).items():
+            by_id[bot].free -= given
+            if self._is_paced(by_id[bot]):
+                due_at[bot] = (
+                    self._next_due(by_id[bot]) + given * self._gap(contenders[bot].interval)
+                    if self._pace
+                    else self._now
+                )
+        self._store(due_at)
+        return [
+            Order(self._ladder.setup_id, [(bot, by_id[bot].version_id) for bot in table], self._ladder.id)
+            for table in tables
+        ]
+
+    def _contender(self, player: Player, standing: Standing | None) -> Contender:
+        fit = NEWCOMER
+        if standing:
+            fit = standing.fit if standing.version_id == player.version_id else successor_of(standing.fit)
+        due, room = self._allowance(player, fit.interval)
+        counts = [*(standing.seat_counts if standing else ()), *[0] * self._ladder.setup.seats]
+        waited = max(0.0, self._now - player.due_at) if player.due_at else 0.0
+        seat_counts = tuple(counts[: self._ladder.setup.seats])
+        return Contender(
+            player.bot_id,
+            player.owner_id,
+            player.house,
+            fit.rating,
+            fit.interval,
+            fit.matches,
+            due,
+            room,
+            waited,
+            seat_counts,
+        )
+
+    def _allowance(self, player: Player, interval: float) -> tuple[int, int]:
+        """The matches that a bot is due, and those that it may be drawn into."""
+        if not self._is_paced(player):
+            return 0, player.free
+        if not self._pace:
+            return player.free, player.free
+        due = int((self._now - self._next_due(player)) // self._gap(interval)) + 1
+        # A bot may play one match early, or two that fall due at different moments would never meet.
+        room = 1 if due == 0 else due
+        return max(0, min(due, player.free)), max(0, min(room, player.free))
+
+    def _is_paced(self, player: Player) -> bool:
+        return self._exhibition or not player.house
+
+    def _gap(self, interval: float) -> float:
+        return 60 / (self._pace * (1 if self._exhibition else pace_factor(interval)))
+
+    def _next_due(self, player: Player) -> float:
+        return max(player.due_at, self._now - CATCH_UP_SECONDS)
+
+    def _store(self, due_at: Mapping[int, float]) -> None:
+        by_time = defaultdict(list)
+        for bot, moment in due_at.items():
+            by_time[moment].append(bot)
+        for moment, ids in by_time.items():
+            self._connection.execute(sa.update(people.bots).where(people.bots.c.id.in_(ids)).values(due_at=moment))

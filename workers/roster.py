@@ -1,0 +1,62 @@
+"""The bots that could start a match now."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from ladder.bus import Presence, line_of
+from ladder.store import queue
+from ladder.store.accounts import Role
+from ladder.store.tables.people import accounts, bots, versions
+
+#: Matches at once for a hosted bot, which has no stream to say so until it has a match.
+HOSTED_CONCURRENCY = 1
+
+
+@dataclass(slots=True)
+class Player:
+    bot_id: int
+    version_id: int
+    owner_id: int
+    game: str
+    ladder: str
+    house: bool
+    hosted: bool
+    due_at: float
+    #: Further matches that it can take. Whoever gives it one counts this down.
+    free: int
+
+
+def read_roster(connection: Connection, present: Mapping[str, Presence]) -> dict[int, Player]:
+    """By bot id: those whose active version is connected or hosted."""
+    connected = {presence.bot_id for presence in present.values()}
+    query = (
+        sa.select(bots, accounts.c.role, versions.c.bundle)
+        .select_from(bots)
+        .join(accounts)
+        .join(versions, versions.c.id == bots.c.active_version_id)
+        .where(
+            bots.c.id.in_(connected) | versions.c.bundle.is_not(None),
+            bots.c.paused_reason.is_(None),
+            ~accounts.c.banned,
+        )
+    )
+    rows = connection.execute(query).all()
+    busy = queue.open_matches_by_bot(connection) if rows else {}
+    roster = {}
+    for row in rows:
+        hosted, version_id = row.bundle is not None, row.active_version_id
+        stream = present.get(line_of(row.id, version_id, hosted=False))
+        if hosted:
+            slots = HOSTED_CONCURRENCY
+        elif stream and stream.version_id == version_id:
+            slots = stream.concurrency
+        else:
+            continue
+        free = max(0, slots - busy.get(row.id, 0))
+        roster[row.id] = Player(
+            row.id, version_id, row.account_id, row.game, row.ladder, row.role == Role.HOUSE, hosted, row.due_at, free
+        )
+    return roster

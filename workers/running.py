@@ -1,0 +1,62 @@
+"""The ways to run the tasks: an ordinary worker, a worker inside another process, and the beat."""
+
+import os
+import socket
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from celery import Celery
+from celery.beat import Scheduler
+from celery.platforms import EX_OK
+from celery.worker import WorkController, state
+
+from workers.app import QUEUE
+
+#: Enough that a long fit holds up neither matchmaking nor rating.
+CONCURRENCY = 3
+STOP_SECONDS = 8
+_SOLITARY: dict[str, Any] = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+
+
+def run_worker(app: Celery, queues: Sequence[str] = (QUEUE,), concurrency: int = CONCURRENCY) -> None:
+    """A prefork worker, until SIGTERM or Ctrl-C. It needs the main thread."""
+    name = f"showring-{os.getpid()}@{socket.gethostname()}"
+    app.Worker(
+        hostname=name, queues=list(queues), concurrency=concurrency, quiet=True, redirect_stdouts=False, **_SOLITARY
+    ).start()
+
+
+@contextmanager
+def embedded_worker(app: Celery, queues: Sequence[str] = (QUEUE,), concurrency: int = CONCURRENCY) -> Iterator[None]:
+    """A worker on threads of this process."""
+    app.set_default()  # the pool's threads look their tasks up there
+    worker = WorkController(app=app, pool_cls="threads", queues=list(queues), concurrency=concurrency, **_SOLITARY)
+    thread = threading.Thread(target=worker.start, name="celery", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        # What SIGTERM does to an ordinary worker: tasks under way get to finish.
+        state.should_stop = EX_OK  # type: ignore[assignment]
+        thread.join(STOP_SECONDS)
+
+
+@contextmanager
+def beat(app: Celery) -> Iterator[None]:
+    """Celery's beat, on a thread. It keeps no file: the sweeps find what is due in the database."""
+    stop = threading.Event()
+
+    def tick_forever() -> None:
+        scheduler = Scheduler(app, max_interval=1)
+        while not stop.wait(max(0, scheduler.tick() or 0)):
+            pass
+
+    thread = threading.Thread(target=tick_forever, name="beat", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join(1)
