@@ -1,0 +1,1 @@
+"""Web pages, the read-only JSON API, and what monitoring reads."""

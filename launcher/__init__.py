@@ -1,0 +1,1 @@
+"""Settings, the server's commands, and the only place that wires the parts together."""

@@ -1,0 +1,75 @@
+"""Metrics of the whole server, read from the database and the bus when Prometheus asks."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+
+import sqlalchemy as sa
+from prometheus_client import Metric
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+from sqlalchemy import Connection
+
+from ladder.bus import Bus, BusError, newest_by_line
+from ladder.store import ladders, matches, ratings
+from ladder.store.database import Database, DatabaseAway
+from ladder.store.status import Status
+from ladder.store.tables import play
+
+#: Only this many bots of a ladder have their rating exported, which bounds the labels.
+LEADERS = 5
+
+
+class LadderMetrics(Collector):
+    def __init__(self, database: Database, bus: Bus) -> None:
+        self._database, self._bus = database, bus
+
+    def collect(self) -> Iterator[Metric]:
+        up = GaugeMetricFamily("showring_backend_up", "Whether the database and the bus answer", labels=["backend"])
+        answered = set()
+        with suppress(BusError):
+            yield from self._of_streams()
+            answered.add("bus")
+        with suppress(DatabaseAway), self._database.read() as connection:
+            yield from _of_matches(connection)
+            yield _of_leaders(connection)
+            answered.add("database")
+        for backend in ("bus", "database"):
+            up.add_metric([backend], backend in answered)
+        yield up
+
+    def _of_streams(self) -> Iterator[Metric]:
+        presence = self._bus.presence()
+        yield GaugeMetricFamily("showring_referees", "Referees that are alive", len(presence))
+        yield GaugeMetricFamily("showring_bots_connected", "Bots with an open stream", len(newest_by_line(presence)))
+
+
+def _of_matches(connection: Connection) -> Iterator[Metric]:
+    counted, shown = matches.count_by_status(connection), Counter[str]()
+    for status, count in counted.items():
+        shown[status.shown] += count
+    by_status = GaugeMetricFamily("showring_matches", "Stored matches", labels=["status"])
+    for name, count in shown.items():
+        by_status.add_metric([name], count)
+    yield by_status
+    depth = GaugeMetricFamily("showring_queue_depth", "Matches that wait", labels=["queue"])
+    wait = GaugeMetricFamily("showring_queue_wait_seconds", "How long the oldest of them has", labels=["queue"])
+    columns = play.matches.c
+    for name, status, since in (
+        ("referee", Status.QUEUED, columns.created_at),
+        ("rating", Status.PLAYED, columns.ended_at),
+    ):
+        oldest = connection.scalar(sa.select(sa.func.min(since)).where(columns.status == status))
+        depth.add_metric([name], counted[status])
+        wait.add_metric([name], max(0, time.time() - oldest) if oldest else 0)
+    yield depth
+    yield wait
+
+
+def _of_leaders(connection: Connection) -> Metric:
+    leaders = GaugeMetricFamily("showring_rating", "The leading ratings of each ladder", labels=["ladder", "bot"])
+    for ladder in ladders.current(connection):
+        for row in ratings.standings_of(connection, ladder.id, LEADERS):
+            leaders.add_metric([ladder.name, row.bot], row.fit.rating)
+    return leaders

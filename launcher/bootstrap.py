@@ -1,0 +1,73 @@
+"""Opens what a server stands on, and makes a new database ready for use."""
+
+import fcntl
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from ladder.bus import Bus, BusError, LocalBus, RedisBus
+from ladder.store import accounts, ladders, schema
+from ladder.store.accounts import Role
+from ladder.store.database import Database, Lock
+from launcher.settings import Settings
+from showring.errors import ShowringError
+from showring.files import write_private
+
+log = logging.getLogger(__name__)
+
+
+def open_bus(settings: Settings) -> Bus:
+    if not settings.redis:
+        return LocalBus()
+    try:
+        bus = RedisBus(settings.redis)
+        bus.presence()
+    except ValueError as error:
+        raise ShowringError("a Redis URL looks like redis://:PASSWORD@HOST:6379/0") from error
+    except BusError as error:
+        raise ShowringError(f"{error} Check --redis.") from error
+    return bus
+
+
+@contextmanager
+def open_database(settings: Settings) -> Iterator[Database]:
+    database = Database(settings.database_url)
+    with ExitStack() as stack:
+        stack.callback(database.close)
+        if database.file:
+            make_file(database)
+            lock = stack.enter_context(database.file.with_suffix(".lock").open("w"))
+            try:
+                fcntl.flock(lock, (fcntl.LOCK_SH if settings.redis else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+            except BlockingIOError as error:
+                raise ShowringError(f"another server is using {database}; stop it, or give another --data") from error
+        schema.migrate(database)
+        _furnish(database, settings)
+        yield database
+
+
+def make_file(database: Database) -> None:
+    """A database holds the seeds of live matches, so other users of the machine are kept out of its file."""
+    if database.file and not database.file.exists():
+        database.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        database.file.touch(mode=0o600)
+
+
+def new_admin_token(database: Database, settings: Settings) -> None:
+    with database.write(Lock.SCHEMA) as connection:
+        _write_admin_token(settings, accounts.rotate_token(connection, accounts.find(connection, Role.ADMIN)))
+
+
+def _furnish(database: Database, settings: Settings) -> None:
+    with database.write(Lock.SCHEMA, slow=True) as connection:
+        ladders.create_defaults(connection, settings.clock)
+        if not accounts.exists(connection, Role.ADMIN):
+            accounts.create(connection, Role.HOUSE, Role.HOUSE)
+            admin = accounts.create(connection, Role.ADMIN, Role.ADMIN)
+            _write_admin_token(settings, accounts.issue_token(connection, admin))
+            log.info("the admin's token is in %s", settings.admin_token_file)
+
+
+def _write_admin_token(settings: Settings, token: str) -> None:
+    """Called before the commit, so that there is never a token that nobody has."""
+    write_private(settings.admin_token_file, token + "\n")

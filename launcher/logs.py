@@ -1,0 +1,34 @@
+"""A server's log, for people or as one JSON object a line."""
+
+import json
+import logging
+from datetime import UTC, datetime
+
+from launcher.settings import Settings
+
+_IDS = ("match_id", "bot_id", "tournament_id")
+_TALKATIVE = ("alembic", "asyncio", "celery", "grpc", "kombu", "uvicorn")
+
+
+class JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": record.getMessage(),
+            **{name: getattr(record, name) for name in _IDS if hasattr(record, name)},
+        }
+        if record.exc_info:
+            line["traceback"] = self.formatException(record.exc_info)
+        return json.dumps(line)
+
+
+def start_logging(settings: Settings) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(
+        JsonLines() if settings.log_json else logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%F %T")
+    )
+    logging.basicConfig(level=settings.log_level.upper(), handlers=[handler], force=True)
+    for name in _TALKATIVE:
+        logging.getLogger(name).setLevel(logging.ERROR if name == "celery" else logging.WARNING)

@@ -1,0 +1,11 @@
+"""The jobs that a server can be split into, one a process."""
+
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    REFEREE = "referee"
+    WORKER = "worker"
+    SCHEDULER = "scheduler"
+    DASHBOARD = "dashboard"
+    HOUSE = "house"

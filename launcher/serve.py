@@ -1,0 +1,61 @@
+"""A server's life, from its start to a clean stop."""
+
+import logging
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from launcher.logs import start_logging
+from launcher.settings import Settings
+from showring.errors import ShowringError
+
+if TYPE_CHECKING:
+    from launcher.server import Server
+
+log = logging.getLogger(__name__)
+
+#: A stop that takes longer, say because the database hangs, is cut short. That loses no more than a crash does.
+STOP_SECONDS = 25
+
+
+def serve(settings: Settings, *, announce: bool = True) -> None:
+    with running(settings) as server:
+        if announce:
+            places = {"bots connect to": server.bots_address, "the dashboard is at": server.web_address}
+            where = "".join(f"; {words} {address}" for words, address in places.items() if address)
+            log.info("%s is ready%s", f"the {settings.role} role" if settings.role else "Showring", where)
+        server.main_work()
+    if server.failed:
+        raise ShowringError("the server stopped after a fault; its log says which")
+
+
+@contextmanager
+def running(settings: Settings) -> Iterator["Server"]:
+    """A started server. Ctrl-C and SIGTERM set its `stopping`."""
+    if settings.role and not settings.redis:
+        raise ShowringError("--role splits a server over several processes, which need --redis to find each other")
+    start_logging(settings)
+    os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"  # no forked child uses its parent's channels
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="showring-")))
+        if settings.redis:
+            # Forked workers count through files. prometheus_client looks for this as it is imported.
+            os.environ.setdefault("PROMETHEUS_MULTIPROC_DIR", str(scratch))
+        from launcher.server import Server
+
+        server = Server(settings, stack, scratch)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: server.stopping.set())
+        try:
+            server.start()
+            yield server
+        finally:
+            deadline = threading.Timer(STOP_SECONDS, os._exit, [1])
+            deadline.daemon = True
+            deadline.start()

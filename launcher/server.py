@@ -1,0 +1,157 @@
+"""Starts the roles that the settings ask for. With or without Postgres and Redis, they are the same parts."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from fastapi import FastAPI
+from prometheus_client import REGISTRY, CollectorRegistry, multiprocess
+
+from dashboard.app import monitoring_app
+from dashboard.ladder_metrics import LadderMetrics
+from dashboard.probes import probes
+from ladder.bus import BusError
+from ladder.store import accounts
+from ladder.store.database import DatabaseAway
+from launcher import bootstrap, house, tls
+from launcher.addresses import Address
+from launcher.children import child
+from launcher.roles import Role
+from launcher.settings import Settings
+from launcher.threads import refereeing, serving_web
+from referee_service.referee import Backing
+from referee_service.server import Door, RefereeServer
+from showring.client.endpoint import Endpoint
+from workers.app import Tasks
+from workers.context import Context
+from workers.running import beat, embedded_worker, run_worker
+
+log = logging.getLogger(__name__)
+
+
+class Server:
+    """Whatever it starts is stopped, in reverse order, when the stack closes."""
+
+    def __init__(self, settings: Settings, stack: ExitStack, scratch: Path) -> None:
+        self.settings = settings
+        self.stopping = threading.Event()
+        self.failed = False
+        #: Where bots and browsers reach it, if it has those roles.
+        self.bots_address: str | None = None
+        self.web_address: str | None = None
+        #: What this process does on its main thread until it is told to stop.
+        self.main_work: Callable[[], object] = self.stopping.wait
+        self._stack = stack
+        self._socket = scratch / "referee.sock"
+        self._bus = bootstrap.open_bus(settings)
+        self._database = stack.enter_context(bootstrap.open_database(settings))
+        context = Context(self._database, self._bus, settings.pace, settings.elo_k, settings.exhibition)
+        self._tasks = Tasks(context, settings.redis)
+        self._checks: dict[str, Callable[[], bool]] = {"backends": self._backends_answer}
+
+    def start(self) -> None:
+        starters = {
+            Role.DASHBOARD: self._start_dashboard,
+            Role.REFEREE: self._start_referee,
+            Role.WORKER: self._start_worker,
+            Role.SCHEDULER: self._start_scheduler,
+            Role.HOUSE: self._start_house,
+        }
+        if self.settings.role is None:
+            self._checks["referee"] = lambda: False  # until it has started
+        if self.settings.metrics:
+            self._start_web(monitoring_app(probes(_registry(), self._checks)), self.settings.metrics, "--metrics")
+        for role, start in starters.items():
+            if self.settings.role in (None, role):
+                start()
+
+    @property
+    def own_referee(self) -> Endpoint:
+        """How the server's own bots reach a referee."""
+        if self.settings.role is None:
+            return Endpoint(f"unix:{self._socket}")
+        return Endpoint(
+            self.settings.referee or str(Address.parse(self.settings.listen).from_here), tls_ca=self.settings.tls_ca
+        )
+
+    def _start_dashboard(self) -> None:
+        registry = _registry()
+        registry.register(LadderMetrics(self._database, self._bus))
+        app = monitoring_app(probes(registry, self._checks))
+        self.web_address = f"http://{self._start_web(app, self.settings.web, '--web').from_here}"
+
+    def _start_referee(self) -> None:
+        settings, address = self.settings, Address.parse(self.settings.listen)
+        address.bind("--listen").close()  # gRPC doesn't say why it can't bind
+        backing = Backing(self._database, self._bus, self._tasks.nudge, alone=not settings.redis)
+        door = Door(
+            settings.listen,
+            settings.open_signup,
+            tls.key_and_certificate(settings),
+            None if settings.role else self._socket,
+        )
+        server = RefereeServer(backing, door)
+        port = self._stack.enter_context(refereeing(server, self._fail))
+        self._checks["referee"] = lambda: server.referee.is_ready
+        self.bots_address = f"{'https://' if settings.tls_cert else ''}{address._replace(port=port).from_here}"
+
+    def _start_worker(self) -> None:
+        if not self.settings.redis:
+            self._stack.enter_context(embedded_worker(self._tasks.app))
+        elif self.settings.role is None:
+            self._start_child(Role.WORKER)
+        else:
+            self.main_work = lambda: run_worker(self._tasks.app)
+
+    def _start_scheduler(self) -> None:
+        self._stack.enter_context(beat(self._tasks.app))
+
+    def _start_house(self) -> None:
+        if self.settings.no_house:
+            return
+        with self._database.write() as connection:
+            token = accounts.rotate_token(connection, accounts.find(connection, accounts.Role.HOUSE))
+        referee = self.own_referee
+        login = {
+            "SHOWRING_SERVER": referee.server,
+            "SHOWRING_TOKEN": token,
+            "SHOWRING_TLS_CA": str(referee.tls_ca or ""),
+        }
+        for names in house.POOL:
+            self._stack.enter_context(child(house.__name__, *names, environment=login))
+
+    def _start_child(self, role: Role) -> None:
+        environment = self.settings.environment(role=role, metrics=None, referee=self.own_referee.server)
+        self._stack.enter_context(child("launcher.child_role", environment=environment))
+
+    def _start_web(self, app: FastAPI, text: str, flag: str) -> Address:
+        address = Address.parse(text)
+        listener = self._stack.enter_context(address.bind(flag))
+        self._stack.enter_context(serving_web(app, listener))
+        return address._replace(port=listener.getsockname()[1])
+
+    def _backends_answer(self) -> bool:
+        try:
+            self._bus.presence()
+            with self._database.read() as connection:
+                connection.exec_driver_sql("SELECT 1")
+        except (BusError, DatabaseAway):
+            return False
+        return True
+
+    def _fail(self) -> None:
+        self.failed = True
+        self.stopping.set()
+
+
+def _registry() -> CollectorRegistry:
+    """This process's metrics, with its children's where it has some."""
+    registry = CollectorRegistry()
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        registry.register(REGISTRY)
+    return registry

@@ -1,0 +1,105 @@
+"""A server's settings: flags first, then SHOWRING_* variables, then the --config file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+
+from ladder.elo import DEFAULT_K
+from launcher.addresses import Address
+from launcher.roles import Role
+from showring.client.endpoint import DEFAULT_SERVER
+from showring.errors import ShowringError, suggest
+from showring.files import read_toml
+from showring.match import Clock
+
+PREFIX = "SHOWRING_"
+DEFAULT_WEB = "127.0.0.1:8420"
+SQLITE_FILE = "showring.db"
+_PATHS = ("data", "tls_cert", "tls_key", "tls_ca")
+
+HostPort = Annotated[str, BeforeValidator(str), AfterValidator(lambda text: str(Address.parse(text)))]
+Names = Annotated[
+    list[str], NoDecode, BeforeValidator(lambda v: v.replace(",", " ").split() if isinstance(v, str) else v)
+]
+
+
+class Settings(BaseSettings):
+    """Each is described by its flag in `showring serve --help`."""
+
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True, allow_inf_nan=False)
+
+    data: Path = Path("showring-data")
+    database: str | None = Field(default=None, repr=False)
+    redis: str | None = Field(default=None, repr=False)
+    role: Role | None = None
+    listen: HostPort = DEFAULT_SERVER
+    web: HostPort = DEFAULT_WEB
+    metrics: HostPort | None = None
+    referee: str | None = None
+    signup: Literal["open", "invitation"] | None = None
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+    tls_ca: Path | None = None
+    no_house: bool = False
+    exhibition: Names = []
+    pace: float = Field(default=30, ge=0)
+    elo_k: float = Field(default=DEFAULT_K, gt=0, le=400)
+    move_seconds: float | None = Field(default=None, ge=0.01, le=3600)
+    bank_seconds: float | None = Field(default=None, ge=0, le=3600)
+    log_json: bool = False
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(lambda v: str(v).lower())] = (
+        "info"
+    )
+
+    @classmethod
+    def gather(cls, flags: Mapping[str, Any]) -> Self:
+        """`flags` is a command's parameters. Those that weren't given are None, False or empty."""
+        given = {
+            name: value for name, value in flags.items() if value is not None and value is not False and value != ()
+        }
+        config = given.pop("config", None)
+        try:
+            return cls(**{**(cls._read_file(Path(config)) if config else {}), **EnvSettingsSource(cls)(), **given})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name = str(problem["loc"][0]).replace("_", "-")
+            raise ShowringError(
+                f"the setting {name} is wrong: {problem['msg'].removeprefix('Value error, ')}"
+            ) from error
+
+    @classmethod
+    def _read_file(cls, path: Path) -> dict[str, Any]:
+        values = read_toml(path)
+        for name in values.keys() - cls.model_fields.keys():
+            raise ShowringError(f'{path}: unknown key "{name}"; {suggest(name, cls.model_fields)}')
+        # A path in a file is taken from the file's folder, wherever the server is started.
+        return values | {name: path.parent / Path(str(values[name])).expanduser() for name in _PATHS if name in values}
+
+    @property
+    def database_url(self) -> str:
+        return self.database or f"sqlite:///{self.data.resolve() / SQLITE_FILE}"
+
+    @property
+    def admin_token_file(self) -> Path:
+        return self.data / "admin.token"
+
+    @property
+    def open_signup(self) -> bool:
+        return self.signup == "open" if self.signup else Address.parse(self.listen).is_loopback
+
+    @property
+    def clock(self) -> Clock | None:
+        """The clock for each game's own ladder, if one was given."""
+        if self.move_seconds is None and self.bank_seconds is None:
+            return None
+        usual = Clock()
+        bank = usual.bank_ms / 1000 if self.bank_seconds is None else self.bank_seconds
+        return Clock.of_seconds(self.move_seconds or usual.move_ms / 1000, bank)
+
+    def environment(self, **changes: object) -> dict[str, str]:
+        """The variables that give a child process these settings. Unlike its arguments, others can't read them."""
+        values = self.model_dump() | {"exhibition": ",".join(self.exhibition)} | changes
+        return {PREFIX + name.upper(): "" if value is None else str(value) for name, value in values.items()}

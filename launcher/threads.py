@@ -1,0 +1,58 @@
+"""The referee and the web server, each on a thread of its own."""
+
+import asyncio
+import logging
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+
+import uvicorn
+import uvloop
+from fastapi import FastAPI
+
+from referee_service.server import RefereeServer
+
+log = logging.getLogger(__name__)
+
+STOP_SECONDS = 8.0
+
+
+@contextmanager
+def refereeing(server: RefereeServer, on_failure: Callable[[], None]) -> Iterator[int]:
+    """Yields the port, once it is open."""
+    port: Future[int] = Future()
+    loop, stop = uvloop.new_event_loop(), asyncio.Event()
+
+    def run() -> None:
+        try:
+            loop.run_until_complete(server.run(port.set_result, stop))
+        except Exception as error:
+            if port.done():
+                log.exception("the referee failed")
+                on_failure()
+            else:
+                port.set_exception(error)
+
+    thread = threading.Thread(target=run, name="referee", daemon=True)
+    thread.start()
+    try:
+        yield port.result()
+    finally:
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(stop.set)
+        thread.join(STOP_SECONDS)
+
+
+@contextmanager
+def serving_web(app: FastAPI, listener: socket.socket) -> Iterator[None]:
+    config = uvicorn.Config(app, log_config=None, access_log=False, server_header=False, timeout_graceful_shutdown=1)
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        thread.join(STOP_SECONDS)
