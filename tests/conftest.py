@@ -1,0 +1,104 @@
+"""Real databases and real servers, shared where a test does them no harm."""
+
+import os
+import secrets
+from contextlib import ExitStack, closing
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from ladder.store import accounts, ladders, schema
+from ladder.store.database import Database
+from rig.backends import Postgres, Redis
+from rig.processes import Missing
+from rig.showring import Server
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+BACKENDS = ["sqlite", "postgres"]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """A missing program skips a test, with what to install. Under CI nothing may be skipped."""
+    report = yield
+    if call.excinfo and call.excinfo.errisinstance(Missing):
+        report.outcome, report.longrepr = "skipped", (str(item.path), 0, str(call.excinfo.value))
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome, report.longrepr = "failed", f"skipped under CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(scope="session", params=BACKENDS)
+def backend(request):
+    return request.param
+
+
+@pytest.fixture
+def database(backend, request, tmp_path):
+    """A new database with its ladders and the house's account, on each back end."""
+    url = (
+        request.getfixturevalue("postgres").new_database() if backend == "postgres" else f"sqlite:///{tmp_path}/test.db"
+    )
+    with closing(Database(url)) as opened:
+        schema.migrate(opened)
+        with opened.write() as connection:
+            ladders.create_defaults(connection, None)
+            accounts.create(connection, "house", accounts.Role.HOUSE)
+        yield opened
+
+
+def backend_flags(backend, request, folder, stack):
+    if backend == "sqlite":
+        return []
+    redis = stack.enter_context(Redis(folder))
+    return ["--database", request.getfixturevalue("postgres").new_database(), "--redis", redis.url]
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as opened:
+        yield opened
+
+
+@pytest.fixture
+def start_server(request, tmp_path_factory, stack):
+    """Starts a server of the test's own: start_server(*flags, backend="sqlite")."""
+
+    def start(*flags, backend="sqlite", **keywords):
+        folder = tmp_path_factory.mktemp("server")
+        return stack.enter_context(Server(folder, *backend_flags(backend, request, folder, stack), *flags, **keywords))
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def shared_servers():
+    with ExitStack() as stack:
+        yield {}, stack
+
+
+@pytest.fixture
+def server(backend, shared_servers, request, tmp_path_factory):
+    """A whole server with house bots and no pacing, on each back end. Tests share it, so use `unique` names."""
+    started, stack = shared_servers
+    if backend not in started:
+        folder = tmp_path_factory.mktemp("shared")
+        started[backend] = stack.enter_context(
+            Server(folder, *backend_flags(backend, request, folder, stack), "--pace", 0)
+        )
+    return started[backend]
+
+
+@pytest.fixture
+def unique():
+    return lambda name: f"{name}-{secrets.token_hex(3)}"

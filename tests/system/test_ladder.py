@@ -1,0 +1,102 @@
+"""From connecting a bot to seeing it rated."""
+
+import json
+import re
+import subprocess
+import sys
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from rig.showring import run
+from rig.waiting import wait_for
+from showring.v1.ladders_pb2 import MatchRequest
+from tests.system.wire import Wire, create_ladder
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def readme_bot(tmp_path):
+    source = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    assert len(source.splitlines()) <= 10
+    (tmp_path / "sprout.py").write_text(source)
+    return tmp_path / "sprout.py"
+
+
+def standing_of(server, ladder, bot):
+    with server.calls() as calls:
+        return next((row for row in calls.standings(ladder) if row.bot == bot), None)
+
+
+def test_the_readme_bot_beats_random_locally(readme_bot):
+    done = run("play", "plant", readme_bot, "random", "--matches", 20, "--seed", 1, "--json", folder=readme_bot.parent)
+    played = json.loads(done.stdout)["matches"]
+    assert sum(match["outcome"]["ranks"][match["players"].index("random")] == 2 for match in played) >= 15
+
+
+def test_the_readme_bot_gets_rated(server, readme_bot, unique):
+    owner, ladder = unique("ada"), create_ladder(server, unique("plant"))
+    token = server.json("signup", owner)["token"]
+    with server.connect(readme_bot, "plant", "sprout", token, "--ladder", ladder, "--concurrency", 2) as bot:
+        wait_for(
+            lambda: (row := standing_of(server, ladder, f"{owner}/sprout")) and row.interval < 400, "a fitted rating"
+        )
+    assert re.search(r"match \d+ with house/\w+: (joint )?place [12] of 2", bot.log)
+
+    rows = server.json("standings", ladder)
+    assert [row["rank"] for row in rows] == list(range(1, len(rows) + 1))
+    assert [row["rating"] for row in rows] == sorted((row["rating"] for row in rows), reverse=True)
+    assert sum(row["elo"] - 1500 for row in rows) == pytest.approx(0, abs=1e-6)
+    listed = server.json("matches", ladder, "--limit", 50)
+    assert [match["id"] for match in listed] == sorted((match["id"] for match in listed), reverse=True)
+    finished = next(match for match in listed if match["status"] == "finished")
+    replay = server.json("replay", finished["id"], "--verify")
+    assert (replay["players"], replay["outcome"]["ranks"]) == (finished["players"], finished["ranks"])
+    assert server.metric("showring_moves_total") >= len(replay["moves"])
+    assert server.metric("showring_tasks_total", task="rate", outcome="done") > 0
+    assert server.metric("showring_rating", ladder=ladder, bot=f"{owner}/sprout") > 0
+
+
+def test_a_bot_that_raises_shows_its_own_traceback_and_the_match(server, tmp_path, unique):
+    (tmp_path / "bad.py").write_text(
+        "from showring import Bot\nclass Bad(Bot):\n    def act(self, turn):\n        1 / 0\n"
+    )
+    with server.connect(tmp_path / "bad.py", "plant", "bad", server.sign_up(unique("bob"))) as bot:
+        match_id = wait_for(lambda: re.search(r"match (\d+) with .* crashed", bot.log), "a lost match")[1]
+    report = re.search(rf"raised in match {match_id},.*?ZeroDivisionError", bot.log, re.DOTALL)[0]
+    assert re.findall(r'File ".*/(.*)", line (\d+)', report) == [("bad.py", "4")]
+    assert server.json("replay", match_id, "--verify")["forfeits"][0]["cause"] == "crash"
+
+
+def test_a_client_made_from_the_proto_alone_plays_a_rated_match(server, tmp_path, unique):
+    protos = [str(path) for path in (ROOT / "proto").rglob("*.proto")]
+    compile_them = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'proto'}", "--include_imports"]
+    subprocess.run([*compile_them, f"--descriptor_set_out={tmp_path}/protocol.pb", *protos], check=True)
+    owner = unique("eve")
+    client = [
+        sys.executable,
+        Path(__file__).with_name("proto_client.py"),
+        tmp_path / "protocol.pb",
+        server.address,
+        owner,
+    ]
+    match_id = subprocess.run(client, check=True, capture_output=True, text=True, timeout=120).stdout.strip()
+    assert server.json("replay", match_id, "--verify")["forfeits"] == []
+    assert wait_for(lambda: standing_of(server, "plant", f"{owner}/bare"), "its rating").matches >= 1
+
+
+def test_a_watcher_sees_every_step_and_the_seed_matches_its_hash(server, unique):
+    ladder = create_ladder(server, unique("watched"))
+    with Wire(server.address, server.sign_up(unique("ada")), ladder=ladder) as bot, server.calls() as calls:
+        started = bot.expect("match_started")
+        frames = calls.ladders.WatchMatch(MatchRequest(match_id=started.match_id))
+        first = next(frames)
+        bot.play_out()
+        seen, replay = [first, *frames], calls.replay(started.match_id)
+    assert [(frame.moves, json.loads(frame.view_json)) for frame in seen] == [
+        (made, state.view(None)) for made, state in replay.positions()
+    ]
+    assert sha256(replay.seed.encode()).hexdigest() == started.seed_hash
+    assert len(bytes.fromhex(replay.seed)) == 16
