@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from string import ascii_lowercase
 from typing import Self
 
@@ -10,7 +11,6 @@ from showring.games.svg import FAINT, LINE, Attribute, Picture
 #: The way to each neighbour, in columns across and half hexes up.
 _STEPS = ((0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1))
 _HALF_HEIGHT = math.sqrt(3) / 2
-_CORNERS = ((1, 0), (0.5, 1), (-0.5, 1), (-1, 0), (-0.5, -1), (0.5, -1))
 
 Point = tuple[float, float]
 
@@ -77,4 +77,11 @@ class HexGrid:
 
 def draw_hex(picture: Picture, centre: Point, radius: float, fill: str, **more: Attribute) -> None:
     x, y = centre
-    picture.polygon([(x + radius * across, y + radius * _HALF_HEIGHT * up) for across, up in _CORNERS], fill, **more)
+    picture.add("path", "", d=f"M{x:.1f} {y:.1f}{_outline(radius)}", fill=fill, **more)
+
+
+@cache
+def _outline(radius: float) -> str:
+    """The way round a hex from its centre, in the words of an SVG path."""
+    across, up = f"{radius / 2:g}", f"{radius * _HALF_HEIGHT:.2f}"
+    return f"m-{radius:g} 0l{across} -{up}h{radius:g}l{across} {up}l-{across} {up}h-{radius:g}z"

@@ -1,6 +1,7 @@
 """The board's geometry. A set of hexes is an int with a bit for each, so one operation applies a rule to them all."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import compress
 
 from showring.games.hexes import HexGrid
@@ -27,6 +28,8 @@ _BOTTOM_ROW = sum(1 << column * HEIGHT for column in range(WIDTH))
 _BELOW_TOP, _ABOVE_BOTTOM = EVERYWHERE & ~(_BOTTOM_ROW << HEIGHT - 1), EVERYWHERE & ~_BOTTOM_ROW
 _HIGH_COLUMNS = sum(1 << spot for spot in GRID.hexes if spot // HEIGHT % 2)
 _LOW_COLUMNS = EVERYWHERE & ~_HIGH_COLUMNS
+#: A move changes one or two seats' tiles, so most questions about the others were answered a moment ago.
+_REMEMBERED = 256
 _DIGITS_TO_BITS = bytes.maketrans(b"01", b"\0\1")
 
 
@@ -37,6 +40,7 @@ def beside(hexes: Hexes) -> Hexes:
     return (up | down | level << HEIGHT | level >> HEIGHT) & EVERYWHERE
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def touching(hexes: Hexes) -> tuple[Hexes, Hexes, Hexes, Hexes, Hexes]:
     """At index n, every hex that touches at least n of these. No rule counts past four."""
     up, down = (hexes & _BELOW_TOP) << 1, (hexes & _ABOVE_BOTTOM) >> 1
@@ -47,6 +51,7 @@ def touching(hexes: Hexes) -> tuple[Hexes, Hexes, Hexes, Hexes, Hexes]:
     return EVERYWHERE, one & EVERYWHERE, two & EVERYWHERE, three, four
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def joined(start: Hexes, hexes: Hexes) -> Hexes:
     """Those of the hexes that an unbroken chain of them joins to the start."""
     start &= hexes

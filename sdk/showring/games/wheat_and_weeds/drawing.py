@@ -59,8 +59,9 @@ def svg(view: WheatAndWeedsView) -> str:
     for seat, farmer in enumerate(view["farmers"]):
         cut_off = set(names(named(farmer["tiles"]) & ~land.field_of(seat)))
         for name in farmer["tiles"]:
-            draw_hex(picture, centres[name], RADIUS - 1, SOIL)
-            draw_hex(picture, centres[name], RADIUS - 1, seat_colour(seat), fill_opacity=0.35 if name in cut_off else 1)
+            draw_hex(picture, centres[name], RADIUS - 1, seat_colour(seat))
+            if name in cut_off:
+                draw_hex(picture, centres[name], RADIUS - 1, SOIL, fill_opacity=0.6)
             _emblem(picture, centres[name], farmer["crop"], is_seed=name in farmer["seeds"])
         if not farmer["tiles"]:
             picture.seat_badge(centres[farmer["corner"]][0], centres[farmer["corner"]][1] + 5, seat)
