@@ -21,10 +21,10 @@ def child(module: str, *arguments: str, environment: Mapping[str, str]) -> Itera
     stop = threading.Event()
 
     def start() -> subprocess.Popen[bytes]:
-        # In a session of its own, so that Ctrl-C reaches only the parent, which stops things in order.
+        # In a group of its own, so that Ctrl-C reaches only the parent, which stops things in order.
         command = [sys.executable, "-P", "-m", module, *arguments]
         return subprocess.Popen(
-            command, env={**os.environ, **environment}, stdin=subprocess.PIPE, stdout=sys.stderr, start_new_session=True
+            command, env={**os.environ, **environment}, stdin=subprocess.PIPE, stdout=sys.stderr, process_group=0
         )
 
     def keep_alive(process: subprocess.Popen[bytes]) -> None:

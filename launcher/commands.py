@@ -39,6 +39,9 @@ def serve(
     listen: Annotated[str | None, Option(metavar="H:P", help="For bots.", show_default="127.0.0.1:7420")] = None,
     web: Annotated[str | None, Option(metavar="H:P", help="For the dashboard.", show_default="127.0.0.1:8420")] = None,
     metrics: Annotated[str | None, Option(metavar="H:P", help="For /metrics and checks alone, in any role.")] = None,
+    advertise: Annotated[
+        str | None, Option(help="The --server that the dashboard shows.", show_default="--listen")
+    ] = None,
     referee: Annotated[str | None, Option(help="Where the server's own bots connect.", show_default="--listen")] = None,
     signup: Annotated[str | None, Option(metavar="open|invitation", show_default="open on loopback only")] = None,
     tls_cert: Annotated[Path | None, Option(help="The referee's certificate chain, in PEM.")] = None,

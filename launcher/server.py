@@ -10,9 +10,10 @@ from pathlib import Path
 from fastapi import FastAPI
 from prometheus_client import REGISTRY, CollectorRegistry, multiprocess
 
-from dashboard.app import monitoring_app
+from dashboard.app import dashboard_app, monitoring_app
 from dashboard.ladder_metrics import LadderMetrics
 from dashboard.probes import probes
+from dashboard.site import Site
 from ladder.bus import BusError
 from ladder.store import accounts
 from ladder.store.database import DatabaseAway
@@ -45,6 +46,7 @@ class Server:
         #: What this process does on its main thread until it is told to stop.
         self.main_work: Callable[[], object] = self.stopping.wait
         self._stack = stack
+        self._listening: Address | None = None
         self._socket = scratch / "referee.sock"
         self._bus = bootstrap.open_bus(settings)
         self._database = stack.enter_context(bootstrap.open_database(settings))
@@ -80,7 +82,8 @@ class Server:
     def _start_dashboard(self) -> None:
         registry = _registry()
         registry.register(LadderMetrics(self._database, self._bus))
-        app = monitoring_app(probes(registry, self._checks))
+        site = Site(self._database, self._bus, self._advertised_address, self.settings.open_signup)
+        app = dashboard_app(probes(registry, self._checks), site)
         self.web_address = f"http://{self._start_web(app, self.settings.web, '--web').from_here}"
 
     def _start_referee(self) -> None:
@@ -96,7 +99,8 @@ class Server:
         server = RefereeServer(backing, door)
         port = self._stack.enter_context(refereeing(server, self._fail))
         self._checks["referee"] = lambda: server.referee.is_ready
-        self.bots_address = f"{'https://' if settings.tls_cert else ''}{address._replace(port=port).from_here}"
+        self._listening = address._replace(port=port)
+        self.bots_address = f"{'https://' if settings.tls_cert else ''}{self._listening.from_here}"
 
     def _start_worker(self) -> None:
         if not self.settings.redis:
@@ -132,6 +136,11 @@ class Server:
         listener = self._stack.enter_context(address.bind(flag))
         self._stack.enter_context(serving_web(app, listener))
         return address._replace(port=listener.getsockname()[1])
+
+    def _advertised_address(self) -> str:
+        settings = self.settings
+        listening = self._listening or Address.parse(settings.listen)
+        return settings.advertise or f"{'https://' if settings.tls_cert else ''}{listening}"
 
     def _backends_answer(self) -> bool:
         try:

@@ -38,6 +38,7 @@ class Settings(BaseSettings):
     listen: HostPort = DEFAULT_SERVER
     web: HostPort = DEFAULT_WEB
     metrics: HostPort | None = None
+    advertise: str | None = None
     referee: str | None = None
     signup: Literal["open", "invitation"] | None = None
     tls_cert: Path | None = None

@@ -16,8 +16,10 @@ from referee_service.rpc.accounts import Accounts
 from referee_service.rpc.admin import Admin
 from referee_service.rpc.dispatch import Dispatcher, Service
 from referee_service.rpc.games import Games
+from referee_service.rpc.hosting import Hosting
 from referee_service.rpc.ladders import Ladders
 from referee_service.rpc.play import Play
+from referee_service.rpc.tournaments import Tournaments
 from showring.errors import ShowringError
 
 HEALTH_SECONDS = 0.5
@@ -77,8 +79,10 @@ class RefereeServer:
             Accounts(database, self._door.open_signup),
             Admin(database),
             Games(),
+            Hosting(self._backing),
             Ladders(database),
             Play(database, self.referee),
+            Tournaments(self._backing),
         ]
 
     def _add_services(self, server: grpc.aio.Server, status: health.aio.HealthServicer) -> list[str]:

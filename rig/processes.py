@@ -74,7 +74,7 @@ class Process:
                 cwd=self.log_file.parent,
                 env=self._environment,
                 user=self._user,
-                start_new_session=True,
+                process_group=0,
             )
 
     def start(self) -> Self:

@@ -2,8 +2,8 @@
 
 from sqlmodel import SQLModel
 
-from ladder.store.tables import people, play, ratings
+from ladder.store.tables import hosting, people, play, ratings, tournaments
 
-__all__ = ["metadata", "people", "play", "ratings"]
+__all__ = ["hosting", "metadata", "people", "play", "ratings", "tournaments"]
 
 metadata = SQLModel.metadata

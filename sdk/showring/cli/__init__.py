@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 
 import typer
 
-from showring.cli import accounts, duel, local, online, replays
+from showring.cli import accounts, duel, local, online, replays, tournaments
 from showring.errors import ShowringError
 
 ENTRY_POINT_GROUP = "showring.commands"
@@ -35,6 +35,7 @@ def build_app() -> typer.Typer:
     for panel, commands in panels.items():
         for command in commands:
             app.command(rich_help_panel=panel)(command)
+    app.add_typer(tournaments.tournament, name="tournament", rich_help_panel="On a server")
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         app.add_typer(entry.load())
     return app
