@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 
 import typer
 
-from showring.cli import accounts, duel, local, online, replays, tournaments
+from showring.cli import accounts, duel, local, new, online, replays, tournaments
 from showring.errors import ShowringError
 
 ENTRY_POINT_GROUP = "showring.commands"
@@ -21,7 +21,7 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     panels: dict[str, list[Callable[..., None]]] = {
-        "On this machine": [local.games, local.rules, local.play, duel.duel, replays.replay],
+        "On this machine": [local.games, local.rules, new.new, local.play, duel.duel, replays.replay],
         "On a server": [
             accounts.signup,
             accounts.login,

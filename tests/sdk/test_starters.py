@@ -1,0 +1,29 @@
+"""`showring new`. tests/system/test_hosting.py takes both starters on to a rating."""
+
+import runpy
+
+import pytest
+
+from rig.showring import run
+from showring import games
+from showring.arena import play_match
+from showring.bots import Random
+from showring.cli.new import new
+from showring.match import Clock
+
+
+@pytest.mark.parametrize("slug", games.slugs())
+def test_the_python_starter_plays_every_game(slug, tmp_path):
+    new(slug, tmp_path)
+    starter, game = runpy.run_path(str(tmp_path / "bot.py"))["Sprout"], games.load(slug)
+    starter.act.__globals__["MOST_TRIED"] = 2
+    match = play_match(game, [starter, *[Random] * (game.seats - 1)], 1, Clock(60_000, 0))
+    assert match.outcome
+    assert not match.forfeits
+
+
+def test_nothing_is_overwritten(tmp_path):
+    (tmp_path / "bot.py").write_text("mine")
+    done = run("new", "plant", ".", folder=tmp_path)
+    assert (done.returncode, done.stderr) == (1, "showring: bot.py exists already; give another folder\n")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("bot.py", "mine")]
