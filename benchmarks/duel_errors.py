@@ -9,7 +9,6 @@ from math import sqrt
 from random import Random
 from statistics import fmean
 
-from benchmarks.simulation import play
 from showring.cli.duel import MAX_MATCHES
 from showring.sprt import ELO_BOUND, ERROR_RATE, Sprt, Verdict
 
@@ -18,8 +17,14 @@ Dealer = Callable[[float, Random], float]
 
 
 def table_of(seats: int, gain: float, random: Random) -> float:
-    """The new bot meets old ones once from each seat, and the deal counts for nothing."""
-    return fmean((seats - play([gain] + [0] * (seats - 1), random)[0]) / (seats - 1) for _ in range(seats))
+    """The new bot meets old ones once from each seat, and mirroring cancels no luck."""
+    odds, beaten = 10 ** (gain / 400), 0
+    for _ in range(seats):
+        rivals = seats - 1
+        while random.random() * (odds + rivals) > odds:  # a rival takes the next place
+            rivals -= 1
+        beaten += rivals
+    return beaten / (seats * (seats - 1))
 
 
 def all_or_nothing(gain: float, random: Random) -> float:

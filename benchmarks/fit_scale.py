@@ -24,7 +24,7 @@ def simulate(truth: Floats, matches: int, seats: int, rng: np.random.Generator) 
     for first in range(0, matches, _BATCH):
         tables = rng.integers(len(truth), size=(min(_BATCH, matches - first), seats), dtype=np.int32)
         forms = truth[tables] / POINTS_PER_LOGIT + rng.gumbel(size=tables.shape)
-        yield tables, (1 + np.argsort(np.argsort(-forms))).astype(np.int8)
+        yield tables, (1 + np.argsort(np.argsort(-forms))).astype(np.int16)
 
 
 def _rows(table: Integers) -> Iterator[tuple[int, ...]]:

@@ -56,7 +56,7 @@ class _Batch:
 
     def entries(self, odds: Floats) -> Floats:
         """The odds that each side brings to each contest."""
-        return self.presence * odds[self.teams]
+        return np.asarray(self.presence * odds[self.teams])
 
     def rivalries(self, chances: Floats) -> _Edges:
         """For each pair of sides in each match, the information on the difference of their strengths."""
@@ -68,7 +68,7 @@ class _Batch:
             products = (by_match @ by_match.mT).T
         return _Edges(self.teams[one].ravel(), self.teams[other].ravel(), products[one, other].ravel())
 
-    def held_off(self) -> "_Edges":
+    def held_off(self) -> _Edges:
         """From each side to those that didn't beat it."""
         one, other, match = np.nonzero(self.ranks[:, None] <= self.ranks)
         return _Edges(self.teams[one, match], self.teams[other, match], np.ones(len(match)))
@@ -84,7 +84,7 @@ class Rankings:
         sizes = np.array([len(team) for team in members], dtype=np.intp)
         players = np.array([roster[player] for team in members for player in team], dtype=np.intp)
         rows = np.repeat(np.arange(len(teams)), sizes)
-        self._members = Matrix((1 / sizes[rows], (rows, players)), shape=(len(teams), len(roster)))
+        self._members: Matrix = Matrix((1 / sizes[rows], (rows, players)), shape=(len(teams), len(roster)))
         self._to_players = self._members.T.tocsr()
         self._wins = np.zeros(len(teams))
         self.matches: Integers = np.zeros(len(roster), dtype=np.intp)

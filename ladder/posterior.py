@@ -23,7 +23,7 @@ Integers = NDArray[np.integer[Any]]
 Matrix = sparse.csr_array
 
 #: The most players whose covariance is worked out together. The cost grows with the cube of this.
-LARGEST_BLOCK = 2_000
+LARGEST_BLOCK = 1_000
 
 _USUAL_WIDTH = USUAL_SPREAD / POINTS_PER_LOGIT
 _USUAL_WIDTH_WEIGHT = 3  # the usual width counts for as much as this many well-measured players

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -23,8 +24,9 @@ MOST_PAIRS = 20_000_000
 
 _DELIMITERS = ",;\t|"
 _LINES_TO_FIND_HEADER = 50
-# 2, 2nd, 2., 2.00, and 2,5 for a shared place. Three decimals might be thousands, so they don't match.
-_RANK = re.compile(r"(\d{1,6})(?:[.,](\d{0,2})|st|nd|rd|th)?", re.IGNORECASE)
+# 2, 2nd, 2., 2.00, 2E+00, and 2,5 for a shared place. Three decimals might be thousands, so they don't match.
+_RANK = re.compile(r"(\d{1,9}(?:[.,]\d{0,2})?|\d(?:[.,]\d+)?e\+?\d{1,2})(?:st|nd|rd|th)?", re.IGNORECASE)
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
 
 
 class _BadRow(Exception):
@@ -35,7 +37,7 @@ class _BadRow(Exception):
 class _Match:
     line: int
     players: list[str] = field(default_factory=list)
-    ranks: list[int] = field(default_factory=list)
+    ranks: list[float] = field(default_factory=list)
 
 
 def read_results(path: Path) -> list[Result]:
@@ -49,22 +51,25 @@ def read_results(path: Path) -> list[Result]:
         pairs += len(match.players)
         match.players.append(players.setdefault(player, player))
         match.ranks.append(rank)
-        for count, limit, what in (
-            (len(match.players), MOST_IN_A_MATCH, "rows for one match"),
-            (len(players), MOST_PLAYERS, "players"),
-            (pairs, MOST_PAIRS, "pairs of rivals"),
-        ):
-            if count > limit:
-                raise BadFile(f"{path}, line {line}: over the limit of {limit:,} {what}")
+        if limit := _limit_passed(len(match.players), len(players), pairs):
+            raise BadFile(f"{path}, line {line}: over the limit of {limit}")
     if not matches:
         raise BadFile(f"{path} has no results under its header")
     for name, match in matches.items():
         if len(set(match.players)) == 1:
             raise BadFile(f'{path}, line {match.line}: match "{printable(name)}" has only one player')
-    return [Result(tuple(match.players), tuple(match.ranks)) for match in matches.values()]
+    return [Result(tuple(match.players), _places(match.ranks)) for match in matches.values()]
 
 
-def _rows(text: str, path: Path) -> Iterator[tuple[int, str, str, int]]:
+def _limit_passed(in_match: int, players: int, pairs: int) -> str | None:
+    if in_match > MOST_IN_A_MATCH:
+        return f"{MOST_IN_A_MATCH:,} rows for one match"
+    if players > MOST_PLAYERS:
+        return f"{MOST_PLAYERS:,} players"
+    return f"{MOST_PAIRS:,} pairs of rivals" if pairs > MOST_PAIRS else None
+
+
+def _rows(text: str, path: Path) -> Iterator[tuple[int, str, str, float]]:
     """Each result's line, match, player and rank."""
     lines = io.StringIO(text)
     header_line, delimiter, header = _find_header(lines, path)
@@ -79,7 +84,7 @@ def _rows(text: str, path: Path) -> Iterator[tuple[int, str, str, int]]:
                 row += [""] * (len(header) - len(row))
                 match, player, rank = (_cell(row[place], column) for place, column in zip(places, COLUMNS, strict=True))
                 if rank.lower() != "rank":  # files that were joined repeat the header
-                    yield line, match, player, _hundredths(rank)
+                    yield line, match, player, _rank(rank)
             line = header_line + reader.line_num + 1
     except (_BadRow, csv.Error) as error:
         raise BadFile(f"{path}, line {line}: {error}") from error
@@ -102,18 +107,26 @@ def _find_header(lines: Iterator[str], path: Path) -> tuple[int, str, list[str]]
     raise BadFile(nearest)
 
 
+@lru_cache(maxsize=4096)
 def _cell(text: str, column: str) -> str:
     text = normalize("NFC", text.strip())
     if not text:
         raise _BadRow(f"the {column} is missing")
     if "\n" in text:
         raise _BadRow(f"the {column} runs over several lines; is a quote left open?")
+    if _CONTROL_CHARACTER.search(text):
+        raise _BadRow(f'the {column} "{printable(text)}" holds a control character')
     # The apostrophe with which `to_csv` keeps text from being taken for a formula.
     return text[1:] if text[0] == "'" and text[1:].startswith(FORMULA_STARTS) else text
 
 
 @lru_cache(maxsize=1024)
-def _hundredths(rank: str) -> int:
-    if not (found := _RANK.fullmatch(rank)):
-        raise _BadRow(f'the rank "{printable(rank)}" is not a place such as 1 or 2')
-    return int(found[1] + (found[2] or "").ljust(2, "0"))
+def _rank(text: str) -> float:
+    if not (found := _RANK.fullmatch(text)):
+        raise _BadRow(f'the rank "{printable(text)}" is not a place such as 1 or 2')
+    return float(found[1].replace(",", "."))
+
+
+def _places(ranks: list[float]) -> tuple[int, ...]:
+    in_order = sorted(ranks)
+    return tuple([bisect_left(in_order, rank) + 1 for rank in ranks])

@@ -11,6 +11,8 @@ ERROR_RATE = 0.05
 #: The log-likelihood ratio that decides, either way.
 THRESHOLD = log(1 / ERROR_RATE)
 
+# The estimates start from this many wins and as many losses, so that a short run of equal scores proves little.
+_IMAGINED = 2
 _POINTS_PER_LOGIT = 400 / log(10)
 _SCORE_AT_BOUND = 1 / (1 + 10 ** (-ELO_BOUND / 400))
 
@@ -55,14 +57,17 @@ class Sprt:
     @property
     def interval(self) -> float:
         """Half the width of the gain's 95% interval."""
-        return 1.96 * _POINTS_PER_LOGIT * sqrt(self._variance / (self.count + 2)) / (self._mean * (1 - self._mean))
+        error = sqrt(self._variance / self._padded_count)
+        return 1.96 * _POINTS_PER_LOGIT * error / (self._mean * (1 - self._mean))
 
-    # Both count one imagined win and one imagined loss, so that a short run of equal scores proves little.
+    @property
+    def _padded_count(self) -> int:
+        return self.count + 2 * _IMAGINED
 
     @property
     def _mean(self) -> float:
-        return (self.total + 1) / (self.count + 2)
+        return (self.total + _IMAGINED) / self._padded_count
 
     @property
     def _variance(self) -> float:
-        return (self.squares + 1) / (self.count + 2) - self._mean**2
+        return (self.squares + _IMAGINED) / self._padded_count - self._mean**2

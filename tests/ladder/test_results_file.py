@@ -1,6 +1,6 @@
 import pytest
 
-from ladder import results_file
+from ladder import Result, results_file
 from ladder.results_file import read_results
 from showring.files import BadFile, to_csv
 
@@ -17,13 +17,6 @@ def read(tmp_path):
     return read
 
 
-def places(results):
-    return [
-        {player: 1 + sum(other < rank for other in ranks) for player, rank in zip(players, ranks, strict=True)}
-        for players, ranks, _ in results
-    ]
-
-
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
@@ -33,12 +26,13 @@ def places(results):
         ("sep=;\n" + PLAIN.replace(",", ";"), "cp1252"),
         (PLAIN.replace(",", " , ").replace("Zoë", "Zoe\u0308", 1), "utf-8"),
         ("Club night, by match,,\n,,\n\n" + PLAIN + ",,\n\n", "utf-8"),
+        (PLAIN.replace("bo,2", "bo,1.2E+01"), "utf-8"),
         (PLAIN.replace("2,bo", HEADER + "2,bo"), "utf-8"),
         (" RANK ;Note;Player;Match;\n1st;x;Zoë;a\n1,5;;bo;b\n2.00;;bo;a\n1,50;;Zoë;b;\n", "utf-8"),
     ],
 )
 def test_the_ways_spreadsheets_save_all_read_the_same(read, text, encoding):
-    assert places(read(text, encoding)) == [{"Zoë": 1, "bo": 2}, {"Zoë": 1, "bo": 1}]
+    assert read(text, encoding) == [Result(("Zoë", "bo"), (1, 2)), Result(("bo", "Zoë"), (1, 1))]
 
 
 def test_our_own_csv_reads_back(read):
@@ -57,6 +51,7 @@ def test_our_own_csv_reads_back(read):
         (HEADER + "1,a,1\n\n1,b,DNF\n", 'line 4: the rank "DNF" is not a place'),
         (HEADER + "1,a,1.000\n", 'line 2: the rank "1.000" is not a place'),
         (HEADER + "1,a,1\n,b,2\n", "line 3: the match is missing"),
+        (HEADER + "1,\x1b[32ma,1\n", "line 2: the player .* holds a control character"),
         (HEADER + "1,a\n", "line 2: the rank is missing"),
         (HEADER + "1,Lovelace, Ada,1\n", "line 2: there are more cells than the header has"),
         (HEADER + '1,"a,1\n1,b,2\n', "line 2: the player runs over several lines"),
