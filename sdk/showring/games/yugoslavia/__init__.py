@@ -18,7 +18,7 @@ class Yugoslavia(Game):
     seat_counts = (3, 4, 5)
     default_seats = 4
     view_type = YugoslaviaView
-    search_moves = 200
+    search_moves = 150
     playout_moves = 0
 
     def start(self, seed: Seed) -> YugoslaviaState:

@@ -19,7 +19,7 @@ _LOOKS = {chain: "look " + " ".join(GRID.names[tile] for tile in chain) for chai
 
 
 class YugoslaviaState(State):
-    useful_lead = 16.0
+    useful_lead = 24.0
 
     def __init__(self, seats: int, rng: Rng) -> None:
         self.seats, self.rng = seats, rng
@@ -130,9 +130,20 @@ class YugoslaviaState(State):
         return [self.cash(seat) for seat in range(self.seats)]
 
     def prospects(self) -> list[float]:
-        unclaimed = len(GRID.squares) - len(self.owner)
-        profits = [future_profit(self.land(seat), self.all_counters(seat), unclaimed) for seat in range(self.seats)]
-        return self._chances([cash + profit for cash, profit in zip(self.scores(), profits, strict=True)])
+        return self._chances([self._likely_cash(seat) for seat in range(self.seats)])
+
+    def _likely_cash(self, seat: int) -> float:
+        """A guess at a seat's final cash, with the auction in progress going to its leader."""
+        land, cash = self.land(seat), self.cash(seat)
+        if self.auction.leader == seat:
+            land[self.lots[0]] = self.soil[self.lots[0]]
+            cash -= self.auction.price
+        if self.phase == "plant":
+            cash += self._income(seat)
+        return cash + future_profit(land, self.all_counters(seat), len(GRID.squares) - len(self.owner))
+
+    def _income(self, seat: int) -> int:
+        return sum(INCOME[crop] for tile, crop in self.growing.items() if self.owner[tile] == seat)
 
     def _actions(self, seat: int) -> Sequence[str]:
         match self.phase:
@@ -241,9 +252,7 @@ class YugoslaviaState(State):
         self.fallow = {}
 
     def _collect_income(self) -> None:
-        incomes = [0] * self.seats
-        for tile, crop in self.growing.items():
-            incomes[self.owner[tile]] += INCOME[crop]
+        incomes = [self._income(seat) for seat in range(self.seats)]
         for seat, income in enumerate(incomes):
             self._pay(seat, income)
         self._note(f"income by seat: {', '.join(map(str, incomes))}")
