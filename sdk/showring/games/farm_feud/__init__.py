@@ -18,7 +18,7 @@ class FarmFeud(Game):
     seat_counts = (2,)
     default_seats = 2
     view_type = FarmFeudView
-    search_moves = 100
+    search_moves = 80
     playout_moves = 0
 
     def start(self, seed: Seed) -> FarmFeudState:
