@@ -18,7 +18,7 @@ class ReapWhatYouSow(Game):
     seat_counts = (5,)
     default_seats = 5
     view_type = ReapWhatYouSowView
-    search_moves = 60
+    search_moves = 40
     playout_moves = 0
 
     def start(self, seed: Seed) -> ReapWhatYouSowState:

@@ -40,7 +40,7 @@ BAG = "bag"
 
 
 class ReapWhatYouSowState(State):
-    useful_lead = 30.0
+    useful_lead = 10.0
 
     def __init__(self, rng: Rng) -> None:
         self.rng = rng
