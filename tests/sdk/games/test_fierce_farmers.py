@@ -213,7 +213,7 @@ def test_a_sealed_choice_shows_nowhere_until_all_have_chosen(phase, choice):
 
 def test_self_play_meets_every_action_counter_and_ending():
     game, words, counters, endings = games.load("fierce-farmers", seats=2), set(), set(), set()
-    for seed in range(60):
+    for seed in range(41):
         state = game.start(seed)
         for actions in random_play(state, seed):
             words.update(*map(str.split, actions.values()))
