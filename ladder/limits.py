@@ -27,6 +27,12 @@ WATCHERS = 200
 LONGEST_CLOCK_MS = 3_600_000
 #: How often one match is tried before our own faults leave it void.
 ATTEMPTS = 3
+#: Tournaments that are scheduled, running or paused at one time.
+LIVE_TOURNAMENTS = 100
+TOURNAMENT_ENTRANTS = 1_000
+ROUND_ROBIN_ENTRANTS = 100
+#: A tournament's matches times the seats in each.
+TOURNAMENT_SEATS = 30_000
 
 _NAME = re.compile(rf"[a-z0-9][a-z0-9_.-]{{0,{NAME_LENGTH - 1}}}")
 
