@@ -90,7 +90,7 @@ def _armies(picture: Picture, centre: Point, units: list[UnitView]) -> None:
         kinds = list(Counter(unit["kind"] for unit in units if unit["owner"] == owner).items())
         columns = len(kinds) if len(owners) > 1 else min(len(kinds), 2 if len(kinds) < 5 else 3)
         rows = -(-len(kinds) // columns)
-        size = min(28, 60 / columns, 46 / rows) if len(owners) == 1 else min(24, 84 / columns)
+        size = min(28, 60 / columns, 46 / rows) if len(owners) == 1 else min(24, 64 / columns)
         x = centre[0] - columns * size / 2
         y = centre[1] + 5 - rows * size / 2 + (place - (len(owners) - 1) / 2) * 32
         picture.rect(x - 3, y - 3, columns * size + 6, rows * size + 6, seat_colour(owner), rx=8)
