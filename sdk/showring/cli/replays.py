@@ -22,6 +22,7 @@ from showring.replay import BadReplay, Replay
 def replay(
     source: Annotated[str, typer.Argument(metavar="FILE-or-ID", help="A saved replay, or a match on the server.")],
     verify: Annotated[bool, typer.Option("--verify", help="Check that the moves lead to the result.")] = False,
+    html: Annotated[Path | None, typer.Option(metavar="F", help="Write a viewer that needs no server.")] = None,
     at: Annotated[int | None, typer.Option(min=1, help="Show the position in which this move was chosen.")] = None,
     bot: Annotated[str | None, typer.Option(help="With --at: ask this bot for the move, with no clock.")] = None,
     debug: Annotated[bool, typer.Option("--debug", help="With --bot: step through it in pdb.")] = False,
@@ -43,13 +44,27 @@ def replay(
     if verify:
         match.verify()
         err.print(f"Verified: all {len(match.moves)} moves are legal, and lead to the recorded result.")
+    if html:
+        _write_viewer(match, html)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         if at is not None:
             _revisit(match, at, bot, debug)
-        elif not (as_json or verify):
+        elif not (as_json or verify or html):
             _print_moves(match)
     if as_json:
         print_json(match.to_json())
+
+
+def _write_viewer(match: Replay, path: Path) -> None:
+    from showring.viewer.offline import page
+
+    with err.status("Drawing every position"):
+        text = page(match)
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise ShowringError(f"can't write {path}: {error.strerror}") from error
+    err.print(f"Wrote {path}; open it in a browser.")
 
 
 def _print_moves(match: Replay) -> None:

@@ -1,0 +1,1 @@
+"""The match viewer, which the dashboard serves and `showring replay --html` writes to a file."""
