@@ -74,7 +74,7 @@ def renew_lease(connection: Connection, lease: int) -> dict[int, int]:
 
 
 def leases(connection: Connection) -> dict[int, int]:
-    return dict(connection.execute(sa.select(referees.c.id, referees.c.beats)).tuples().all())
+    return dict(connection.execute(sa.select(referees.c.id, referees.c.beats)).all())
 
 
 def end_lease(connection: Connection, lease: int) -> None:

@@ -125,9 +125,7 @@ def replay_of(connection: Connection, match: StoredMatch) -> Replay:
 
 
 def count_by_status(connection: Connection) -> dict[Status, int]:
-    counted = dict(
-        connection.execute(sa.select(matches.c.status, sa.func.count()).group_by(matches.c.status)).tuples().all()
-    )
+    counted = dict(connection.execute(sa.select(matches.c.status, sa.func.count()).group_by(matches.c.status)).all())
     return {status: counted.get(status, 0) for status in Status}
 
 

@@ -49,7 +49,7 @@ def add(connection: Connection, orders: Sequence[Order]) -> list[int]:
         for seed, order in by_seed.items()
     ]
     ids: dict[str, int] = dict(
-        connection.execute(sa.insert(matches).returning(matches.c.seed, matches.c.id), rows).tuples().all()
+        connection.execute(sa.insert(matches).returning(matches.c.seed, matches.c.id), rows).all()
     )
     seat_rows = [
         {"match_id": ids[seed], "seat": seat, "bot_id": bot_id, "version_id": version_id}
@@ -69,7 +69,7 @@ def void(connection: Connection, match_id: int, reason: str, *, again: bool = Tr
         seated = (
             sa.select(seats.c.bot_id, seats.c.version_id).where(seats.c.match_id == match_id).order_by(seats.c.seat)
         )
-        players = connection.execute(seated).tuples().all()
+        players = connection.execute(seated).all()
         add(connection, [Order(row.setup_id, players, row.ladder_id, Kind(row.kind), row.fixture, row.attempt + 1)])
     return row is not None
 
@@ -83,4 +83,4 @@ def drop(connection: Connection, match_ids: Collection[int]) -> None:
 def open_matches_by_bot(connection: Connection) -> Counter[int]:
     open_ids = sa.select(matches.c.id).where(matches.c.status.in_(OPEN))
     seated = sa.select(seats.c.bot_id, sa.func.count(seats.c.match_id.distinct())).where(seats.c.match_id.in_(open_ids))
-    return Counter(dict(connection.execute(seated.group_by(seats.c.bot_id)).tuples().all()))
+    return Counter(dict(connection.execute(seated.group_by(seats.c.bot_id)).all()))

@@ -60,4 +60,4 @@ def _by_ids(connection: Connection, ids: Sequence[int]) -> list[Decided]:
         found[match_id] = Decided._make(
             [*(column[0] for column in columns[: len(_OF_MATCH)]), *columns[len(_OF_MATCH) :]]
         )
-    return [found[match_id] for match_id in ids]
+    return [found[match_id] for match_id in ids if match_id in found]

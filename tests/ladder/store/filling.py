@@ -1,0 +1,54 @@
+"""Puts bots and matches into a store, by the same functions that the server uses."""
+
+from ladder.store import accounts, bots, journal, ladders, matches, queue, running_elo
+from ladder.store.database import Lock
+from ladder.store.records import Record
+from showring.arena import play_match
+from showring.bots import HOUSE_BOTS
+
+
+def add_bot(database, owner, name="bot", game="plant", label=""):
+    """Returns its admission, as if it had just connected."""
+    with database.write() as connection:
+        account = (
+            accounts.find(connection, owner)
+            if accounts.exists(connection, owner)
+            else accounts.create(connection, owner)
+        )
+        caller = accounts.authenticate(connection, accounts.issue_token(connection, account))
+        return bots.admit(connection, caller, game, name, label, "")
+
+
+def start_matches(database, tables, ladder="plant"):
+    """Queue a match for each table of bots, and claim them all. Returns the lease and the matches."""
+    with database.write() as connection:
+        found = ladders.find(connection, ladder)
+        ids = queue.add(
+            connection,
+            [queue.Order(found.setup_id, [(b.bot_id, b.version_id) for b in table], found.id) for table in tables],
+        )
+        lease = journal.take_lease(connection, "test")
+        journal.claim(connection, lease, ids)
+        return lease, [matches.get(connection, match_id) for match_id in ids]
+
+
+def play(stored):
+    return play_match(stored.setup.game, [HOUSE_BOTS["random"]] * stored.setup.seats, stored.seed, stored.setup.clock)
+
+
+def finishing(started):
+    played = {stored.id: play(stored) for stored in started}
+    return journal.Commit(
+        1, finishes=[journal.Finish(id, m.outcome, {}, Record.of(m).pack()) for id, m in played.items()]
+    )
+
+
+def play_matches(database, tables, ladder="plant"):
+    lease, started = start_matches(database, tables, ladder)
+    journal.write(database, lease, finishing(started))
+    return [stored.id for stored in started]
+
+
+def rate(database, k=16):
+    with database.write(Lock.RATING) as connection:
+        return running_elo.rate_waiting(connection, k)

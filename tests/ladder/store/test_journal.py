@@ -1,0 +1,67 @@
+import pytest
+
+from ladder import limits
+from ladder.store import journal, matches
+from ladder.store.journal import Commit, Fenced
+from ladder.store.status import Status
+from tests.ladder.store.filling import add_bot, finishing, play, start_matches
+
+
+@pytest.fixture
+def live(database):
+    lease, (stored,) = start_matches(database, [[add_bot(database, "ada"), add_bot(database, "bob")]])
+    return lease, stored, play(stored).entries
+
+
+def take_over(database, lease, match_id):
+    with database.write() as connection:
+        journal.end_lease(connection, lease)
+        return journal.claim(connection, journal.take_lease(connection, "next"), [match_id])
+
+
+def test_the_next_referee_gets_every_entry_once_across_checkpoints_and_repeated_commits(database, live):
+    lease, stored, entries = live
+    commits = [Commit(number, [(stored.id, 3 * number, entries[3 * number : 3 * number + 3])]) for number in range(3)]
+    journal.write(database, lease, commits[0])
+    with database.write() as connection:
+        journal.checkpoint(connection, lease)
+    for commit in (commits[0], commits[1], commits[1], commits[2]):
+        journal.write(database, lease, commit)
+    with database.read() as connection:
+        assert journal.entries_of(connection, stored.id) == entries[:9]
+    assert take_over(database, lease, stored.id) == {stored.id: (2, entries[:9])}
+
+
+def test_an_ended_lease_writes_nothing(database, live):
+    lease, stored, entries = live
+    take_over(database, lease, stored.id)
+    for commit in (Commit(1, [(stored.id, 0, entries[:1])]), finishing([stored]), Commit(2, voids={stored.id: "no"})):
+        with pytest.raises(Fenced):
+            journal.write(database, lease, commit)
+    for write in (journal.renew_lease, journal.checkpoint, lambda *held: journal.claim(*held, [stored.id])):
+        with pytest.raises(Fenced), database.write() as connection:
+            write(connection, lease)
+    with database.read() as connection:
+        assert (matches.get(connection, stored.id).status, journal.entries_of(connection, stored.id)) == (
+            Status.RUNNING,
+            [],
+        )
+
+
+def test_a_held_match_cannot_be_claimed(database, live):
+    with database.write() as connection:
+        assert journal.claim(connection, journal.take_lease(connection, "rival"), [live[1].id]) == {}
+
+
+def test_a_void_is_queued_again_with_a_new_seed_a_bounded_number_of_times(database, live):
+    lease, stored, _ = live
+    for _ in range(limits.ATTEMPTS + 2):
+        with database.write() as connection:
+            last = matches.of_ladder(connection, stored.ladder_id, 1)[0]
+            journal.claim(connection, lease, [last.id])
+        for _ in range(2):
+            journal.write(database, lease, Commit(1, voids={last.id: "our fault"}))
+    with database.read() as connection:
+        tried = matches.of_ladder(connection, stored.ladder_id, 99)
+    assert [(match.status, match.players) for match in tried] == [(Status.VOID, stored.players)] * limits.ATTEMPTS
+    assert len({match.seed for match in tried}) == limits.ATTEMPTS
