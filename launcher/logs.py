@@ -2,6 +2,7 @@
 
 import json
 import logging
+import warnings
 from datetime import UTC, datetime
 
 from launcher.settings import Settings
@@ -30,5 +31,8 @@ def start_logging(settings: Settings) -> None:
         JsonLines() if settings.log_json else logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%F %T")
     )
     logging.basicConfig(level=settings.log_level.upper(), handlers=[handler], force=True)
+    logging.captureWarnings(True)
+    # Celery's fear is of pickled messages run as root. Ours are JSON, and carry no arguments.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     for name in _TALKATIVE:
         logging.getLogger(name).setLevel(logging.ERROR if name == "celery" else logging.WARNING)

@@ -1,5 +1,6 @@
 """A server's life, from its start to a clean stop."""
 
+import gc
 import logging
 import os
 import signal
@@ -47,8 +48,12 @@ def running(settings: Settings) -> Iterator["Server"]:
         if settings.redis:
             # Forked workers count through files. prometheus_client looks for this as it is imported.
             os.environ.setdefault("PROMETHEUS_MULTIPROC_DIR", str(scratch))
+        # What is imported lasts for good, so the collector needn't look through it, now or in the middle of play.
+        gc.disable()
         from launcher.server import Server
 
+        gc.freeze()
+        gc.enable()
         server = Server(settings, stack, scratch)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: server.stopping.set())

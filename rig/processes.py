@@ -5,7 +5,7 @@ import shutil
 import signal
 import subprocess
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
@@ -27,6 +27,12 @@ def find_program(name: str, package: str, *folders: Path) -> str:
     raise Missing(f"{name} is missing: apt-get install {package}")
 
 
+def is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 class Process:
     stop_signal = signal.SIGTERM
 
@@ -40,6 +46,7 @@ class Process:
         self.command, self.log_file = [str(part) for part in command], log
         self._environment, self._user = environment, user
         self._popen: subprocess.Popen[bytes] | None = None
+        self._stopping: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
         try:
@@ -115,17 +122,36 @@ class Process:
 
     def kill(self) -> None:
         """`kill -9`, children too."""
+        self.freeze()  # so that none of them starts another meanwhile
+        family = self.family()
         self.signal_family(signal.SIGKILL)
         if self._popen:
             self._popen.wait()
+        wait_for(lambda: not any(map(is_alive, family)), "killed processes to end")
+
+    def send_stop(self, number: signal.Signals | None = None) -> None:
+        """Signal it alone, once: to some programs a second signal means "at once"."""
+        if self._popen and self._popen is not self._stopping:
+            self.thaw()
+            self._popen.send_signal(number or self.stop_signal)
+            self._stopping = self._popen
 
     def stop(self, number: signal.Signals | None = None) -> int:
-        """Signal it alone, and return its exit status."""
+        """Return its exit status."""
         assert self._popen
-        self.thaw()
-        self._popen.send_signal(number or self.stop_signal)
+        self.send_stop(number)
         try:
             return self._popen.wait(STOP_SECONDS)
         except subprocess.TimeoutExpired:
             self.kill()
             raise
+
+
+def start_together(stack: ExitStack, *processes: Process) -> None:
+    """Start processes side by side, and stop them side by side when the stack closes."""
+    for process in processes:
+        process.launch()
+        stack.push(process)
+    for process in processes:
+        stack.callback(process.send_stop)
+        process.wait_until_ready()

@@ -99,6 +99,13 @@ def server(backend, shared_servers, request, tmp_path_factory):
     return started[backend]
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
+def bare_server(tmp_path_factory):
+    """A shared server with no house bots, so that a test's own bots meet on a ladder of their own."""
+    with Server(tmp_path_factory.mktemp("bare"), "--no-house", "--pace", 0) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
 def unique():
     return lambda name: f"{name}-{secrets.token_hex(3)}"

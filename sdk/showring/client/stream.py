@@ -67,6 +67,12 @@ class BotStream:
         finally:
             self._player.close()
 
+    def hear(self, event: pb.RefereeEvent) -> None:
+        if event.HasField("welcome"):
+            self._welcomed(event.welcome)
+        else:
+            self._player.handle(event)
+
     async def _play_on_one_stream(self, attempt: int) -> ServerError:
         self._outbox, self._beats_left = [], UNWELCOMED_BEATS
         self._send(pb.BotEvent(hello=self._hello))
@@ -95,10 +101,7 @@ class BotStream:
         async for message in call:
             self._beats_left = SILENT_BEATS
             for event in message.events:
-                if event.HasField("welcome"):
-                    self._welcomed(event.welcome)
-                else:
-                    self._player.handle(event)
+                self.hear(event)
 
     async def _write(self, call: _Call) -> None:
         # When a write fails, the reader gets the status that says why.
