@@ -49,6 +49,8 @@ def serve(
     tls_ca: Annotated[Path | None, Option(help="A certificate to trust at --referee.")] = None,
     no_house: Annotated[bool, Option("--no-house", help="Run no house bots.")] = False,
     exhibition: Annotated[str | None, Option(metavar="LADDERS", help="Where house bots play with no guest.")] = None,
+    host_capacity: Annotated[int | None, Option(help="Uploaded bots to run at once.", show_default="16")] = None,
+    host_memory_mb: Annotated[int | None, Option(help="MiB of memory for each.", show_default="512")] = None,
     pace: Annotated[
         float | None, Option(help="Ladder matches a minute a bot; 0 is no limit.", show_default="30")
     ] = None,

@@ -9,3 +9,4 @@ class Role(StrEnum):
     SCHEDULER = "scheduler"
     DASHBOARD = "dashboard"
     HOUSE = "house"
+    HOST = "host"

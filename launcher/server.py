@@ -26,8 +26,11 @@ from launcher.threads import refereeing, serving_web
 from referee_service.referee import Backing
 from referee_service.server import Door, RefereeServer
 from showring.client.endpoint import Endpoint
-from workers.app import Tasks
+from workers.app import HOST_QUEUE, Tasks
 from workers.context import Context
+from workers.hosting.host import Host
+from workers.hosting.limits import Limits
+from workers.hosting.stay import Premises
 from workers.running import beat, embedded_worker, run_worker
 
 log = logging.getLogger(__name__)
@@ -47,6 +50,7 @@ class Server:
         self.main_work: Callable[[], object] = self.stopping.wait
         self._stack = stack
         self._listening: Address | None = None
+        self._scratch = scratch
         self._socket = scratch / "referee.sock"
         self._bus = bootstrap.open_bus(settings)
         self._database = stack.enter_context(bootstrap.open_database(settings))
@@ -57,6 +61,7 @@ class Server:
     def start(self) -> None:
         starters = {
             Role.DASHBOARD: self._start_dashboard,
+            Role.HOST: self._start_host,
             Role.REFEREE: self._start_referee,
             Role.WORKER: self._start_worker,
             Role.SCHEDULER: self._start_scheduler,
@@ -109,6 +114,18 @@ class Server:
             self._start_child(Role.WORKER)
         else:
             self.main_work = lambda: run_worker(self._tasks.app)
+
+    def _start_host(self) -> None:
+        settings = self.settings
+        limits = Limits(memory_mb=settings.host_memory_mb)
+        host = Host(
+            Premises(self._database, self.own_referee, limits, self._scratch, (settings.data,)), settings.host_capacity
+        )
+        self._tasks.host_with(host.keep)
+        self._stack.enter_context(host.leased())
+        # Threads are enough, since each only waits on a child process. The spare one turns away what doesn't fit.
+        self._stack.enter_context(embedded_worker(self._tasks.app, [HOST_QUEUE], settings.host_capacity + 1))
+        self._stack.callback(host.stopping.set)
 
     def _start_scheduler(self) -> None:
         self._stack.enter_context(beat(self._tasks.app))

@@ -14,6 +14,7 @@ from showring.client.endpoint import DEFAULT_SERVER
 from showring.errors import ShowringError, suggest
 from showring.files import read_toml
 from showring.match import Clock
+from workers.hosting.limits import MEMORY_MB
 
 PREFIX = "SHOWRING_"
 DEFAULT_WEB = "127.0.0.1:8420"
@@ -46,6 +47,9 @@ class Settings(BaseSettings):
     tls_ca: Path | None = None
     no_house: bool = False
     exhibition: Names = []
+    # The largest table has eleven seats, and one host must be able to fill it.
+    host_capacity: int = Field(default=16, ge=11, le=1000)
+    host_memory_mb: int = Field(default=MEMORY_MB, ge=128)
     pace: float = Field(default=30, ge=0)
     elo_k: float = Field(default=DEFAULT_K, gt=0, le=400)
     move_seconds: float | None = Field(default=None, ge=0.01, le=3600)

@@ -4,19 +4,26 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from celery import Celery
+from kombu.exceptions import OperationalError
 from prometheus_client import Counter, Histogram
 
 from ladder.bus import BusError
 from ladder.store.database import DatabaseAway
 from workers import matchmaking, rating
 from workers.context import Context
+from workers.events import notices
+from workers.hosting import placing
 
 log = logging.getLogger(__name__)
 
 QUEUE = "showring"
+#: Running an uploaded bot is the one long task, so it has a queue of its own.
+HOST_QUEUE, HOST_TASK = "showring-hosts", "host"
+#: A request that no host has taken by then is dropped, since `place` repeats it.
+HOST_EXPIRY_SECONDS = 5
 #: A sweep that has waited this long is dropped, since a newer one is behind it.
 EXPIRY_SECONDS = 10
 #: A task is not nudged again while an earlier nudge waits, unless that one seems to have been lost.
@@ -34,15 +41,18 @@ class Sweep:
 
 SWEEPS = {
     "matchmake": Sweep(matchmaking.matchmake, 1),
+    "announce": Sweep(notices.announce, 2),
     "rate": Sweep(rating.rate, 2),
     "refit": Sweep(rating.refit, 1),
+    "place": Sweep(placing.place, 1),
+    "expire_logs": Sweep(placing.expire_logs, 600),
 }
 
 
 class Tasks:
     def __init__(self, context: Context, redis_url: str | None) -> None:
         self.app = Celery("showring", broker=redis_url or "memory://localhost/", fixups=[])
-        self._context = context
+        self._context = replace(context, start_hosting=self._start_hosting)
         self.app.conf.update(
             task_default_queue=QUEUE,
             task_ignore_result=True,
@@ -70,6 +80,19 @@ class Tasks:
         if self._context.bus.raise_flag(name, NUDGE_LOST_SECONDS):
             self.app.send_task(name, expires=EXPIRY_SECONDS, ignore_result=True)
 
+    def host_with(self, keep: Callable[[int], bool]) -> None:
+        """`keep` takes a version's id from the hosts' queue, and returns whether a berth has now come free."""
+
+        def run(version_id: int) -> None:
+            if keep(version_id):
+                with suppress(BusError, OperationalError):
+                    self.nudge("place")
+
+        self.app.task(name=HOST_TASK, shared=False, lazy=False)(run)
+
+    def _start_hosting(self, version_id: int) -> None:
+        self.app.send_task(HOST_TASK, (version_id,), queue=HOST_QUEUE, expires=HOST_EXPIRY_SECONDS, ignore_result=True)
+
     def _register(self, name: str, sweep: Sweep) -> None:
         for outcome in ("done", "postponed", "failed"):
             TASKS.labels(name, outcome)
@@ -81,7 +104,7 @@ class Tasks:
             try:
                 sweep.run(self._context)
                 outcome = "done"
-            except (DatabaseAway, BusError) as error:
+            except (DatabaseAway, BusError, OperationalError) as error:
                 log.debug("%s waits for its next beat: %s", name, error)
                 outcome = "postponed"
             finally:

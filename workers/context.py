@@ -1,6 +1,6 @@
 """What every task is given."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from ladder.bus import Bus
@@ -16,3 +16,5 @@ class Context:
     elo_k: float
     #: The ladders on which house bots play even when nobody else is there.
     exhibitions: Collection[str] = ()
+    #: Asks the hosts to run a version. `Tasks` fills this in.
+    start_hosting: Callable[[int], None] = lambda version_id: None

@@ -7,8 +7,9 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder.bus import Presence, line_of
-from ladder.store import queue
+from ladder.store import hosts, queue
 from ladder.store.accounts import Role
+from ladder.store.tables.hosting import berths
 from ladder.store.tables.people import accounts, bots, versions
 
 #: Matches at once for a hosted bot, which has no stream to say so until it has a match.
@@ -30,15 +31,17 @@ class Player:
 
 
 def read_roster(connection: Connection, present: Mapping[str, Presence]) -> dict[int, Player]:
-    """By bot id: those whose active version is connected or hosted."""
+    """By bot id: those whose active version is connected, or hosted and able to run."""
     connected = {presence.bot_id for presence in present.values()}
+    closing = sa.exists().where(berths.c.version_id == versions.c.id, berths.c.closing)
+    runnable = sa.and_(versions.c.bundle.is_not(None), sa.exists().where(hosts.working()), ~closing)
     query = (
         sa.select(bots, accounts.c.role, versions.c.bundle)
         .select_from(bots)
         .join(accounts)
         .join(versions, versions.c.id == bots.c.active_version_id)
         .where(
-            bots.c.id.in_(connected) | versions.c.bundle.is_not(None),
+            (bots.c.id.in_(connected) & versions.c.bundle.is_(None)) | runnable,
             bots.c.paused_reason.is_(None),
             ~accounts.c.banned,
         )

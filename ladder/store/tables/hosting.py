@@ -1,1 +1,62 @@
-"""Hosting."""
+"""Uploaded bots, the hosts that run them, and what they print."""
+
+from sqlalchemy import BigInteger
+from sqlmodel import Field, SQLModel
+
+from ladder.store.tables.columns import BIG_ID, table_of
+
+
+class Bundle(SQLModel, table=True):
+    __table_args__ = ({"info": {"rows_a_batch": 2}},)
+
+    digest: str = Field(primary_key=True)
+    size: int
+    archive: bytes
+
+
+class Upload(SQLModel, table=True):
+    """What an uploaded version has beyond any other."""
+
+    version_id: int = Field(primary_key=True, foreign_key="version.id")
+    #: The ladder that it plays on while it is active.
+    ladder: str
+    on_trial: bool = Field(default=True, index=True)
+    #: Why it failed its trial.
+    reason: str = ""
+    #: Forfeits up to this match no longer count towards a pause.
+    forgiven_through: int = Field(default=0, sa_type=BigInteger)
+
+
+class Host(SQLModel, table=True):
+    """A lease, which a process in the host role renews."""
+
+    name: str = Field(primary_key=True)
+    capacity: int
+    #: Why its sandbox doesn't work.
+    problem: str | None = None
+    seen_at: float
+
+
+class Berth(SQLModel, table=True):
+    """Room for one version to run. It lasts no longer than the lease of the host that takes it."""
+
+    version_id: int = Field(primary_key=True, foreign_key="version.id")
+    host: str | None = Field(default=None, foreign_key="host.name", ondelete="CASCADE")
+    #: Its bot gets no new match until the berth has been given up.
+    closing: bool = False
+
+
+class BotLog(SQLModel, table=True):
+    __tablename__ = "bot_log"
+
+    id: int = Field(primary_key=True, sa_type=BIG_ID)
+    version_id: int = Field(foreign_key="version.id", index=True)
+    #: No foreign key, since a match that never starts is deleted.
+    match_id: int = Field(sa_type=BigInteger)
+    fault: bool
+    text: str
+    time: float = Field(index=True)
+
+
+bundles, uploads, hosts = table_of(Bundle), table_of(Upload), table_of(Host)
+berths, bot_logs = table_of(Berth), table_of(BotLog)

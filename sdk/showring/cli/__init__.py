@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 
 import typer
 
-from showring.cli import accounts, duel, local, new, online, replays, tournaments
+from showring.cli import accounts, duel, hosting, local, new, online, replays, tournaments
 from showring.errors import ShowringError
 
 ENTRY_POINT_GROUP = "showring.commands"
@@ -27,6 +27,11 @@ def build_app() -> typer.Typer:
             accounts.login,
             accounts.token,
             online.connect,
+            hosting.submit,
+            hosting.versions,
+            hosting.rollback,
+            hosting.retire,
+            hosting.logs,
             online.standings,
             online.matches,
             online.watch,

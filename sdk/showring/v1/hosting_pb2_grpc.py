@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from showring.v1 import hosting_pb2 as showring_dot_v1_dot_hosting__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -25,7 +26,8 @@ if _version_not_supported:
 
 
 class HostingStub:
-    """Missing associated documentation comment in .proto file."""
+    """Every call takes an account's token, and reaches only that account's own bots.
+    """
 
     def __init__(self, channel):
         """Constructor.
@@ -33,14 +35,100 @@ class HostingStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.Submit = channel.stream_unary(
+                '/showring.v1.Hosting/Submit',
+                request_serializer=showring_dot_v1_dot_hosting__pb2.SubmitRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+                _registered_method=True)
+        self.ListVersions = channel.unary_unary(
+                '/showring.v1.Hosting/ListVersions',
+                request_serializer=showring_dot_v1_dot_hosting__pb2.OwnBot.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+                _registered_method=True)
+        self.RollBack = channel.unary_unary(
+                '/showring.v1.Hosting/RollBack',
+                request_serializer=showring_dot_v1_dot_hosting__pb2.RollBackRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+                _registered_method=True)
+        self.Retire = channel.unary_unary(
+                '/showring.v1.Hosting/Retire',
+                request_serializer=showring_dot_v1_dot_hosting__pb2.OwnBot.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+                _registered_method=True)
+        self.GetLogs = channel.unary_unary(
+                '/showring.v1.Hosting/GetLogs',
+                request_serializer=showring_dot_v1_dot_hosting__pb2.GetLogsRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_hosting__pb2.Logs.FromString,
+                _registered_method=True)
 
 
 class HostingServicer:
-    """Missing associated documentation comment in .proto file."""
+    """Every call takes an account's token, and reaches only that account's own bots.
+    """
+
+    def Submit(self, request_iterator, context):
+        """Stores a new version and queues its trial match. Ask ListVersions until its status is no longer "trial".
+        A bundle that can't be hosted gets INVALID_ARGUMENT, and a server with no working sandbox FAILED_PRECONDITION.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListVersions(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RollBack(self, request, context):
+        """Makes an uploaded version that passed its trial the active one. This also ends a pause.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Retire(self, request, context):
+        """Gives the bot no new matches. Its versions and its rating stay.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetLogs(self, request, context):
+        """A bot's latest output, if it is hosted, and its faults.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
 
 def add_HostingServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'Submit': grpc.stream_unary_rpc_method_handler(
+                    servicer.Submit,
+                    request_deserializer=showring_dot_v1_dot_hosting__pb2.SubmitRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_hosting__pb2.BotVersions.SerializeToString,
+            ),
+            'ListVersions': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListVersions,
+                    request_deserializer=showring_dot_v1_dot_hosting__pb2.OwnBot.FromString,
+                    response_serializer=showring_dot_v1_dot_hosting__pb2.BotVersions.SerializeToString,
+            ),
+            'RollBack': grpc.unary_unary_rpc_method_handler(
+                    servicer.RollBack,
+                    request_deserializer=showring_dot_v1_dot_hosting__pb2.RollBackRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_hosting__pb2.BotVersions.SerializeToString,
+            ),
+            'Retire': grpc.unary_unary_rpc_method_handler(
+                    servicer.Retire,
+                    request_deserializer=showring_dot_v1_dot_hosting__pb2.OwnBot.FromString,
+                    response_serializer=showring_dot_v1_dot_hosting__pb2.BotVersions.SerializeToString,
+            ),
+            'GetLogs': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetLogs,
+                    request_deserializer=showring_dot_v1_dot_hosting__pb2.GetLogsRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_hosting__pb2.Logs.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'showring.v1.Hosting', rpc_method_handlers)
@@ -50,4 +138,140 @@ def add_HostingServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class Hosting:
-    """Missing associated documentation comment in .proto file."""
+    """Every call takes an account's token, and reaches only that account's own bots.
+    """
+
+    @staticmethod
+    def Submit(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/showring.v1.Hosting/Submit',
+            showring_dot_v1_dot_hosting__pb2.SubmitRequest.SerializeToString,
+            showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListVersions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Hosting/ListVersions',
+            showring_dot_v1_dot_hosting__pb2.OwnBot.SerializeToString,
+            showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RollBack(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Hosting/RollBack',
+            showring_dot_v1_dot_hosting__pb2.RollBackRequest.SerializeToString,
+            showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Retire(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Hosting/Retire',
+            showring_dot_v1_dot_hosting__pb2.OwnBot.SerializeToString,
+            showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetLogs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Hosting/GetLogs',
+            showring_dot_v1_dot_hosting__pb2.GetLogsRequest.SerializeToString,
+            showring_dot_v1_dot_hosting__pb2.Logs.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

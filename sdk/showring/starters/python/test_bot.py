@@ -18,5 +18,5 @@ class TestSprout(unittest.TestCase):
             if 0 in actions:
                 turn = Turn(game, 0, json.dumps(state.view(0)), state.legal_actions(0), 10, random)
                 actions[0] = bot.act(turn)
-                self.assertIn(actions[0], state.legal_actions(0))
+                assert actions[0] in state.legal_actions(0)
             state.apply(actions)

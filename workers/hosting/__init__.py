@@ -1,0 +1,1 @@
+"""Runs uploaded bots. docs/hosting.md shows how the parts fit together."""

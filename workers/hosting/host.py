@@ -1,0 +1,107 @@
+"""The host role: it holds a lease, and runs the versions whose berths it takes."""
+
+import logging
+import secrets
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from time import monotonic
+
+from prometheus_client import Counter, Gauge
+
+from ladder.store import hosts
+from ladder.store.database import DatabaseAway
+from showring.errors import ShowringError
+from workers.hosting import placing, sandbox
+from workers.hosting.limits import HostFault
+from workers.hosting.stay import Premises, Stay
+
+log = logging.getLogger(__name__)
+
+RENEW_SECONDS = 2
+PROBE_AGAIN_SECONDS = 30
+#: After a fault of ours a berth is held this long, so that a lasting fault doesn't spin.
+SETBACK_SECONDS = 2
+
+RUNNING = Gauge("showring_hosted_bots", "Uploaded bots that this host is running", multiprocess_mode="livesum")
+FAULTS = Counter("showring_host_faults_total", "Times that a host could not start a bot, or keep it running")
+
+
+class Host:
+    def __init__(self, premises: Premises, capacity: int) -> None:
+        self.stopping = threading.Event()
+        self._name = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+        self._premises, self._database = premises, premises.database
+        self._capacity = capacity
+        #: Held while the running versions, or the database's record of them, change.
+        self._lock = threading.Lock()
+        self._running: set[int] = set()
+        self._problem: str | None = None
+        self._probed_at = 0.0
+
+    @contextmanager
+    def leased(self) -> Iterator[None]:
+        self._probe()
+        self._renew()
+        thread = threading.Thread(target=self._renew_forever, name="host", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            self.stopping.set()
+            thread.join(RENEW_SECONDS)
+            with suppress(DatabaseAway), self._lock, self._database.write() as connection:
+                hosts.leave(connection, self._name)
+
+    def keep(self, version_id: int) -> bool:
+        """The one long task. It may be delivered twice or to a full host, and then returns False at once."""
+        if not (token := self._take_berth(version_id)):
+            return False
+        try:
+            with RUNNING.track_inprogress():
+                Stay(self._premises, self._name, version_id, token).run(self.stopping)
+        except (HostFault, OSError, ShowringError) as fault:
+            self._recover(version_id, fault)
+        finally:
+            with self._lock:
+                self._running.remove(version_id)
+            self._renew()
+        return True
+
+    def _take_berth(self, version_id: int) -> str | None:
+        with suppress(DatabaseAway), self._lock:
+            if not (self._problem or version_id in self._running or len(self._running) >= self._capacity):
+                with self._database.write() as connection:
+                    token = hosts.take_berth(connection, self._name, version_id)
+                if token:
+                    self._running.add(version_id)
+                return token
+        return None
+
+    def _recover(self, version_id: int, fault: Exception) -> None:
+        """A match under way waits for the bot's next start; the referee voids it if that takes too long."""
+        FAULTS.inc()
+        log.warning("could not keep version %d running: %s", version_id, fault)
+        self._probe()
+        with suppress(DatabaseAway), self._database.write() as connection:
+            placing.void_queued(connection, version_id, f"the server could not start a bot: {fault}")
+        self.stopping.wait(SETBACK_SECONDS)
+
+    def _probe(self) -> None:
+        problem, self._probed_at = sandbox.probe(self._premises.limits, self._premises.private), monotonic()
+        if problem and problem != self._problem:
+            log.warning("uploaded bots can't run here: %s", problem)
+        self._problem = problem
+
+    def _renew_forever(self) -> None:
+        while not self.stopping.wait(RENEW_SECONDS):
+            if self._problem and monotonic() - self._probed_at > PROBE_AGAIN_SECONDS:
+                self._probe()
+            self._renew()
+
+    def _renew(self) -> None:
+        with suppress(DatabaseAway), self._lock:
+            if not self.stopping.is_set():
+                with self._database.write() as connection:
+                    hosts.renew(connection, self._name, self._capacity, self._problem, self._running)

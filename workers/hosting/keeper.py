@@ -1,0 +1,154 @@
+"""The process that keeps one bot: its sandbox, its limits and its relay.
+
+It is a process of its own so that a bot's floods cost the referee and other bots nothing. It reads a `Job`, writes
+`Report`s, and ends when its standard input closes.
+"""
+
+import asyncio
+import os
+import sys
+from pathlib import Path
+from time import monotonic
+
+import grpc
+import msgspec
+
+from showring.client.endpoint import Endpoint
+from showring.errors import ShowringError
+from showring.v1 import play_pb2 as pb
+from workers.hosting.limits import Allowance, BotFault, HostFault
+from workers.hosting.relay import SERVER_OPTIONS, Relay
+from workers.hosting.reports import BUNDLE_FOLDER, Job, News, Report
+from workers.hosting.sandbox import Sandbox
+
+METER_SECONDS = 0.2
+REPORT_SECONDS = 1.0
+#: Of the output between two reports only the end is kept, which is where a traceback is.
+REPORT_BYTES = 8 << 10
+SOCKET, SOCKET_INSIDE = "play.sock", "/run/showring/play.sock"
+
+
+class Keeper:
+    def __init__(self, job: Job) -> None:
+        self._job, self._limits = job, job.limits
+        referee = Endpoint(job.server, job.token, Path(job.tls_ca) if job.tls_ca else None)
+        self._relay = Relay(referee, job.game, job.trial_seat)
+        self._cpu = Allowance(job.limits.spare_cpu_seconds, "it used more CPU than one core during its own turns")
+        self._printing = Allowance(job.limits.spare_output_bytes, "it flooded its output")
+        self._cpu_seconds = 0.0
+        self._unreported, self._printed_bytes, self._printed_in = b"", 0, 0
+        self._reported_at = monotonic()
+
+    async def run(self) -> None:
+        """Until cancelled. A bot's fault doesn't end this: its matches have yet to be resigned."""
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self._face_referee())
+            door = await self._open_socket()
+            try:
+                fault = await self._keep_until_fault()
+            finally:
+                await door.stop(None)
+            _report(News.BOT_FAULT, str(fault), self._relay.match_in_play)
+            self._relay.resign()
+            self._relay.greeted.set()
+
+    async def _face_referee(self) -> None:
+        """No match starts until the referee sees this stream, so starting up is on no clock."""
+        await self._relay.greeted.wait()
+        await self._relay.run(patient=True)
+
+    async def _open_socket(self) -> grpc.aio.Server:
+        play = grpc.stream_stream_rpc_method_handler(
+            self._relay.play, pb.BotMessage.FromString, pb.RefereeMessage.SerializeToString
+        )
+        service = pb.DESCRIPTOR.services_by_name["Referee"].full_name
+        handlers = [grpc.method_handlers_generic_handler(service, {"Play": play})]
+        server = grpc.aio.server(handlers=handlers, options=SERVER_OPTIONS)
+        server.add_insecure_port(f"unix:{SOCKET}")
+        await server.start()
+        Path(SOCKET).chmod(0o666)  # the folder keeps the machine's other users out
+        return server
+
+    async def _keep_until_fault(self) -> BotFault:
+        job, loop = self._job, asyncio.get_running_loop()
+        shown = {"/bot": Path(BUNDLE_FOLDER).resolve(), SOCKET_INSIDE: Path(SOCKET).resolve()}
+        # The real token stays out here. A bot could print it, and its owner then play as this version from anywhere.
+        login = {"SERVER": f"unix:{SOCKET_INSIDE}", "TOKEN": "hosted", "GAME": job.game, "NAME": job.name}
+        environment = {f"SHOWRING_{name}": value for name, value in login.items()}
+        sandbox = Sandbox(job.command, shown, environment, self._limits, [*map(Path, job.private)])
+        loop.add_reader(sandbox.output, self._read_output, sandbox)
+        try:
+            while not self._relay.fault.done():
+                await asyncio.wait([self._relay.fault], timeout=METER_SECONDS)
+                self._meter(sandbox)
+                if monotonic() - self._reported_at > REPORT_SECONDS:
+                    self._report_output()
+            return self._relay.fault.result()
+        except BotFault as fault:
+            return fault
+        finally:
+            loop.remove_reader(sandbox.output)
+            self._note_output(sandbox.kill())
+            self._report_output()
+
+    def _meter(self, sandbox: Sandbox) -> None:
+        relay, limits, usage = self._relay, self._limits, sandbox.usage()
+        if ending := sandbox.ending():
+            raise BotFault(f"it {ending}")
+        if usage.memory_bytes > limits.memory_mb << 20:
+            raise BotFault(f"it used more than {limits.memory_mb} MiB of memory")
+        if usage.scratch_files > limits.scratch_files:
+            raise BotFault(f"it made more than {limits.scratch_files:,} scratch files")
+        starting = not relay.greeted.is_set()
+        used, self._cpu_seconds = max(0, usage.cpu_seconds - self._cpu_seconds), usage.cpu_seconds
+        self._cpu.spend(used, 1 if starting or relay.was_asking() else limits.idle_cores)
+        patience = limits.start_seconds if starting else limits.away_seconds
+        if relay.away_since and monotonic() - relay.away_since > patience:
+            raise BotFault(f"it did not {'connect' if starting else 'reconnect'} within {patience:g} s")
+
+    def _read_output(self, sandbox: Sandbox) -> None:
+        printed = sandbox.output.read(1 << 16)
+        if not printed:
+            asyncio.get_running_loop().remove_reader(sandbox.output)
+        self._note_output(printed)
+        try:
+            self._printing.spend(len(printed), self._limits.output_bytes_a_second)
+        except BotFault as fault:
+            self._relay.blame(fault)
+
+    def _note_output(self, printed: bytes) -> None:
+        if self._printed_in != self._relay.latest_match:
+            self._report_output()
+            self._printed_in = self._relay.latest_match
+        self._unreported = (self._unreported + printed)[-REPORT_BYTES:]
+        self._printed_bytes += len(printed)
+
+    def _report_output(self) -> None:
+        if self._unreported:
+            lost = self._printed_bytes - len(self._unreported)
+            text = self._unreported.decode(errors="replace")
+            _report(News.OUTPUT, f"[{lost:,} bytes left out]\n{text}" if lost else text, self._printed_in)
+        self._unreported, self._printed_bytes, self._reported_at = b"", 0, monotonic()
+
+
+def _report(news: News, text: str, match_id: int = 0) -> None:
+    os.write(sys.stdout.fileno(), msgspec.json.encode(Report(news, text, match_id)) + b"\n")
+
+
+async def main() -> None:
+    job = msgspec.json.decode(sys.stdin.buffer.readline(), type=Job)
+    keeping, host_has_gone = asyncio.create_task(Keeper(job).run()), asyncio.Event()
+    asyncio.get_running_loop().add_reader(sys.stdin, host_has_gone.set)
+    await asyncio.wait([keeping, asyncio.create_task(host_has_gone.wait())], return_when=asyncio.FIRST_COMPLETED)
+    asyncio.get_running_loop().remove_reader(sys.stdin)
+    keeping.cancel()
+    try:
+        await keeping
+    except* (HostFault, ShowringError) as faults:
+        _report(News.HOST_FAULT, str(faults.exceptions[0]))
+    except* (asyncio.CancelledError, BrokenPipeError):
+        pass
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

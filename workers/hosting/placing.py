@@ -1,0 +1,99 @@
+"""Gives berths to the hosted bots that have matches, within the hosts' capacity."""
+
+import time
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from ladder import limits
+from ladder.bus import newest_by_line
+from ladder.store import bot_logs, hosts, matches, queue, uploads
+from ladder.store.database import Lock
+from ladder.store.matches import StoredMatch
+from ladder.store.status import OPEN, Status
+from ladder.store.tables import play
+from ladder.store.tables.hosting import berths
+from ladder.store.tables.people import versions
+from showring.errors import printable
+from workers.context import Context
+
+#: A match for which all the hosts together have no room is void after this long.
+NO_ROOM_SECONDS = 60
+
+
+class Plan(NamedTuple):
+    open: set[int]
+    close: set[int]
+
+
+def plan(running: Sequence[set[int]], queued: Sequence[set[int]], held: Mapping[int, bool], capacity: int) -> Plan:
+    """A table is a match's hosted versions, oldest first. `held` says, by version, whether its berth is closing.
+
+    A table gets all its berths or none, so two half-seated tables never wait for each other. The first that doesn't
+    fit is overtaken by none, and enough other berths close for it, idle ones first.
+    """
+    taken, playing, spared = set(held), set[int]().union(*running), set[int]()
+    for place, table in enumerate([*running, *queued]):
+        if (shortage := len(taken | table) - capacity) > 0:
+            others = sorted(held.keys() - table - spared, key=lambda version: (not held[version], version in playing))
+            return Plan(taken - held.keys(), set(others[:shortage]))
+        taken |= table
+        if place >= len(running):
+            spared |= table
+    return Plan(taken - held.keys(), set())
+
+
+def place(context: Context) -> None:
+    present = newest_by_line(context.bus.presence())
+    with context.database.write(Lock.SCHEDULING) as connection:
+        hosts.forget_lapsed(connection)
+        waiting = _share_out(connection, present.keys())
+        uploads.judge_trials(connection)
+    for version_id in waiting:
+        context.start_hosting(version_id)
+
+
+def expire_logs(context: Context) -> None:
+    with context.database.write() as connection:
+        bot_logs.expire(connection)
+
+
+def void_queued(connection: Connection, version_id: int, reason: str) -> None:
+    queued = play.matches.c.status == Status.QUEUED
+    for match in _hosted_matches(connection, queued, play.seats.c.version_id == version_id):
+        queue.void(connection, match.id, printable(reason, limits.REASON_LENGTH))
+
+
+def _share_out(connection: Connection, present: Collection[str]) -> Sequence[int]:
+    """Return the versions whose berths no host has taken yet."""
+    capacity, running, queued = hosts.capacity(connection), [], []
+    for match in _hosted_matches(connection, play.matches.c.status.in_(OPEN)):
+        table = {seat.version_id for seat in match.seats if seat.hosted}
+        if match.status is Status.RUNNING:
+            running.append(table)
+        elif len(table) > capacity:
+            if time.time() - match.created_at > NO_ROOM_SECONDS:
+                queue.void(connection, match.id, "the server had no host with room for this match's bots")
+        elif all(seat.hosted or seat.line in present for seat in match.seats):
+            queued.append(table)
+    # Berths that wait for a host are planned afresh each time.
+    taken = sa.select(berths.c.version_id, berths.c.closing).where(berths.c.host.is_not(None))
+    untaken = set(connection.scalars(sa.select(berths.c.version_id).where(berths.c.host.is_(None)).with_for_update()))
+    wanted, closing = plan(running, queued, dict(connection.execute(taken).tuples().all()), capacity)
+    if untaken - wanted:
+        connection.execute(sa.delete(berths).where(berths.c.version_id.in_(untaken - wanted)))
+    if wanted - untaken:
+        connection.execute(sa.insert(berths), [{"version_id": version_id} for version_id in wanted - untaken])
+    if closing:
+        hosts.close(connection, closing)
+    return sorted(wanted)
+
+
+def _hosted_matches(
+    connection: Connection, status: sa.ColumnElement[bool], *of_seat: sa.ColumnElement[bool]
+) -> list[StoredMatch]:
+    seats = play.seats.c
+    hosted = seats.match_id == play.matches.c.id, seats.version_id == versions.c.id, versions.c.bundle.is_not(None)
+    return matches.where(connection, status, sa.exists().where(*hosted, *of_seat))

@@ -1,0 +1,171 @@
+"""One program inside bubblewrap, and the meter that reads what it uses."""
+
+import json
+import os
+import pwd
+import random
+import select
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from workers.hosting.limits import HostFault, Limits
+from workers.hosting.runtime import Runtime
+from workers.hosting.syscalls import seccomp_filter
+
+NICENESS = 10
+SETUP_SECONDS = 30
+#: The limit on one process's allocations is only a backstop for the meter, and counts threads' unused stacks too.
+ALLOCATION_SLACK_MB = 1024
+_PACKAGES = {"bwrap": "bubblewrap", "setpriv": "util-linux", "prlimit": "util-linux", "choom": "util-linux"}
+_NAMESPACES = ("--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try")
+_ENVIRONMENT = {"HOME": "/tmp", "LANG": "C.UTF-8", "PYTHONUNBUFFERED": "1", "OMP_NUM_THREADS": "1"}
+# A NUL is printed just before the program starts. Whatever goes wrong until then is our fault, and not the bot's.
+_ANNOUNCED = ("sh", "-c", 'printf "\\0"; exec "$@"', "bot")
+# Places in /proc/PID/stat, counted from after the program's name.
+_CPU_TICKS, _RESIDENT_PAGES = slice(11, 15), 21
+
+
+class Usage(NamedTuple):
+    memory_bytes: int
+    cpu_seconds: float
+    scratch_files: int
+
+
+class Sandbox:
+    """Starts at once, or raises `HostFault`. It dies with the thread that made it."""
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        shown: Mapping[str, Path],
+        environment: Mapping[str, str],
+        limits: Limits,
+        private: Sequence[Path],
+    ) -> None:
+        """`shown` gives, by their paths inside, what it may read beyond the runtime. It starts in /bot."""
+        if missing := next((program for program in _PACKAGES if not shutil.which(program)), None):
+            raise HostFault(f"{missing} is missing; install the package {_PACKAGES[missing]}")
+        runtime = Runtime()
+        if command[0] == "node" and "node" not in runtime.programs:
+            raise HostFault("node is missing; install Node.js")
+        become_user, drop_root = _user_arguments()
+        with tempfile.TemporaryFile() as rules, tempfile.TemporaryFile() as facts:
+            os.pwrite(rules.fileno(), seccomp_filter(), 0)
+            arguments = [
+                *(*_NAMESPACES, *become_user, "--hostname", "showring", "--die-with-parent", "--new-session"),
+                *("--seccomp", rules.fileno(), "--info-fd", facts.fileno()),
+                *_mounts(runtime.mounts(private), shown, limits),
+                *("--", *_limited(limits), *drop_root, *_ANNOUNCED, *command),
+            ]
+            self._process = subprocess.Popen(
+                [str(shutil.which("bwrap")), *map(str, arguments)],
+                env={**_ENVIRONMENT, **runtime.environment, **environment},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                bufsize=0,
+                pass_fds=(rules.fileno(), facts.fileno()),
+            )
+            assert self._process.stdout
+            #: All that the program prints.
+            self.output = self._process.stdout
+            self._await_start()
+            self._root = Path(f"/proc/{json.loads(os.pread(facts.fileno(), 4096, 0))['child-pid']}/root")
+
+    def ending(self) -> str | None:
+        """How the program ended, if it has."""
+        status = self._process.poll()
+        if status is None:
+            return None
+        if status < 0:  # nothing inside can signal bubblewrap itself
+            raise HostFault(f"the sandbox was ended from outside, by signal {-status}")
+        if status - 128 in signal.valid_signals():
+            return f"was ended by signal {status - 128} ({signal.strsignal(status - 128)})"
+        return f"exited with status {status}"
+
+    def usage(self) -> Usage:
+        """Added up over the sandbox's own /proc, which lists its processes and no others."""
+        pages = ticks = files = 0
+        with suppress(OSError):  # it may have just ended
+            scratch = [os.statvfs(self._root / folder) for folder in ("tmp", "dev/shm")]
+            files = sum(folder.f_files - folder.f_ffree for folder in scratch)
+            for process in (self._root / "proc").glob("[0-9]*"):
+                with suppress(OSError):
+                    fields = (process / "stat").read_bytes().rpartition(b")")[2].split()
+                    pages, ticks = pages + int(fields[_RESIDENT_PAGES]), ticks + sum(map(int, fields[_CPU_TICKS]))
+        return Usage(pages * os.sysconf("SC_PAGE_SIZE"), ticks / os.sysconf("SC_CLK_TCK"), files)
+
+    def kill(self) -> bytes:
+        """End all that is inside, and return the output that was still unread."""
+        self._process.kill()
+        return self._process.communicate()[0]
+
+    def _await_start(self) -> None:
+        said = b""
+        while select.select([self.output], [], [], SETUP_SECONDS)[0] and (byte := self.output.read(1)):
+            if byte == b"\0":
+                return
+            said += byte
+        self.kill()
+        raise HostFault(f"bubblewrap can't make a sandbox ({' '.join(said.decode(errors='replace').split())})")
+
+
+def probe(limits: Limits, private: Sequence[Path]) -> str | None:
+    """Why bots can't be run here, if they can't."""
+    try:
+        sandbox = Sandbox(["python", "-c", "import showring; print('sound')"], {}, {}, limits, private)
+    except (HostFault, OSError) as fault:
+        return str(fault)
+    said = sandbox.output.read().decode(errors="replace").strip().rpartition("\n")[2]
+    sandbox.kill()
+    return None if said == "sound" else f"Python and the SDK don't work inside the sandbox ({said})"
+
+
+def _mounts(runtime: list[object], shown: Mapping[str, Path], limits: Limits) -> list[object]:
+    arguments: list[object] = ["--proc", "/proc", "--dev", "/dev", "--dir", "/bot"]
+    for folder, megabytes in (("/tmp", limits.scratch_mb), ("/dev/shm", 1)):
+        arguments += ["--perms", "1777", "--size", megabytes << 20, "--tmpfs", folder]
+    arguments += runtime
+    for inside, source in shown.items():
+        arguments += ["--dir", Path(inside).parent, "--ro-bind", source, inside]
+    return [*arguments, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/bot"]
+
+
+def _limited(limits: Limits) -> list[object]:
+    allocation = (limits.memory_mb + ALLOCATION_SLACK_MB) << 20
+    return [
+        *("nice", "-n", NICENESS, "choom", "-n", 1000, "--"),
+        *("prlimit", f"--nproc={limits.processes}", f"--nofile={limits.open_files}", f"--data={allocation}"),
+        *("--core=0", "--"),
+    ]
+
+
+def _user_arguments() -> tuple[list[object], list[object]]:
+    """bubblewrap's arguments, and a prefix for the command.
+
+    Under root, a user namespace would only rename root, whom no process limit binds. So it becomes a real user.
+    """
+    if os.geteuid() != 0:
+        return ["--unshare-user"], []
+    user = _unused_id()
+    return (
+        ["--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"],
+        ["setpriv", f"--reuid={user}", f"--regid={user}", "--clear-groups", "--inh-caps=-all", "--"],
+    )
+
+
+def _unused_id() -> int:
+    """One for each sandbox, since processes are counted by user. A container may have only 65,536 to choose from."""
+    ranges = [line.split() for line in Path("/proc/self/uid_map").read_text().splitlines()]
+    end = min(max(int(first) + int(count) for first, _, count in ranges), (1 << 31) - 1)
+    taken = {user.pw_uid for user in pwd.getpwall()}
+    for user in random.sample(range(end - end // 16, end), min(100, end // 16)):
+        if user not in taken:
+            return user
+    raise HostFault("there is no spare user id to run bots as; run the host as an ordinary user")

@@ -1,0 +1,178 @@
+"""One version's stay in its berth: from unpacking its bundle until it is idle, writing down what its keeper reports."""
+
+import logging
+import os
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import monotonic
+
+import msgspec
+import sqlalchemy as sa
+
+from ladder.store import bot_logs, bots, hosts, uploads
+from ladder.store.database import Database, DatabaseAway
+from ladder.store.status import OPEN, Status
+from ladder.store.tables.play import matches, seats
+from showring import bundles
+from showring.client.endpoint import Endpoint
+from workers.hosting.limits import HostFault, Limits
+from workers.hosting.reports import BUNDLE_FOLDER, Job, News, Report
+
+log = logging.getLogger(__name__)
+
+LOOK_SECONDS = 0.5
+IDLE_SECONDS = 15
+STOP_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Premises:
+    """What all of a host's bots share."""
+
+    database: Database
+    referee: Endpoint
+    limits: Limits
+    scratch: Path
+    #: Folders that must stay hidden even if they lie inside the runtime.
+    private: tuple[Path, ...]
+
+
+class Stay:
+    def __init__(self, premises: Premises, host: str, version_id: int, token: str) -> None:
+        self._premises, self._database = premises, premises.database
+        self._host, self._version_id, self._token = host, version_id, token
+        self._reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
+        self._unwritten: list[tuple[int, bool, str]] = []
+        self._open_matches: dict[int, str] = {}
+        self._needed_at = monotonic()
+        self._on_trial = self._at_fault = False
+
+    def run(self, stopping: threading.Event) -> None:
+        """Raises `HostFault` if the bot could not be kept running."""
+        with TemporaryDirectory(prefix="bot-", dir=self._premises.scratch) as folder:
+            job = self._prepare(Path(folder))
+            try:
+                with self._keeping(job, folder):
+                    while not stopping.is_set() and self._is_needed():
+                        with suppress(queue.Empty):
+                            self._note(self._reports.get(timeout=LOOK_SECONDS))
+                        self._write_down()
+            finally:
+                with suppress(HostFault):  # a keeper's last report is that it has ended
+                    self._write_down()
+
+    def _prepare(self, folder: Path) -> Job:
+        with self._database.read() as connection:
+            upload = uploads.get(connection, self._version_id)
+            bot, archive = bots.get(connection, upload.bot_id), uploads.archive_of(connection, upload.bundle)
+        files = bundles.unpack(archive)
+        _write_files(files, folder / BUNDLE_FOLDER)
+        self._on_trial, premises = upload.on_trial, self._premises
+        return Job(
+            command=bundles.command_of(files),
+            game=bot.game,
+            name=bot.name,
+            trial_seat=uploads.TRIAL_SEAT if upload.on_trial else None,
+            server=premises.referee.server,
+            token=self._token,
+            tls_ca=str(premises.referee.tls_ca.resolve()) if premises.referee.tls_ca else None,
+            limits=premises.limits,
+            private=[str(path.resolve()) for path in premises.private],
+        )
+
+    @contextmanager
+    def _keeping(self, job: Job, folder: str) -> Iterator[None]:
+        # In a group of its own, so that Ctrl-C reaches only the host.
+        keeper = subprocess.Popen(
+            [sys.executable, "-P", "-m", "workers.hosting.keeper"],
+            cwd=folder,
+            env={**os.environ, "GRPC_VERBOSITY": "NONE"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            process_group=0,
+        )
+        assert keeper.stdin
+        reader = threading.Thread(target=self._listen, args=(keeper,), name="keeper", daemon=True)
+        reader.start()
+        try:
+            with keeper.stdin:
+                keeper.stdin.write(msgspec.json.encode(job) + b"\n")
+                yield
+        finally:
+            reader.join(STOP_SECONDS)
+            keeper.kill()
+            reader.join()
+
+    def _listen(self, keeper: subprocess.Popen[bytes]) -> None:
+        assert keeper.stdout
+        with keeper.stdout, open(keeper.stdout.fileno(), "rb", closefd=False) as lines, suppress(msgspec.DecodeError):
+            for line in lines:
+                self._reports.put(msgspec.json.decode(line, type=Report))
+        self._reports.put(Report(News.HOST_FAULT, f"the bot's keeper ended with status {keeper.wait()}"))
+
+    def _is_needed(self) -> bool:
+        try:
+            with self._database.read() as connection:
+                closing = hosts.is_closing(connection, self._host, self._version_id)
+                self._open_matches = _open_matches(connection, self._version_id)
+                reason = uploads.reason_to_pause(connection, self._version_id)
+            if reason:
+                with self._database.write() as connection:
+                    uploads.pause(connection, self._version_id, reason)
+        except DatabaseAway:
+            return True
+        if closing is None:
+            return False
+        if Status.RUNNING in self._open_matches.values() or (self._open_matches and not closing):
+            self._needed_at = monotonic()
+            return True
+        unneeded_for = monotonic() - self._needed_at
+        if self._at_fault:  # it has still to lose the match that it was started for, once the other seats are there
+            return bool(self._open_matches) and unneeded_for < self._premises.limits.start_seconds + IDLE_SECONDS
+        return not (closing or self._on_trial) and unneeded_for < IDLE_SECONDS
+
+    def _note(self, report: Report) -> None:
+        if report.news is News.HOST_FAULT:
+            raise HostFault(report.text)
+        is_fault = report.news is News.BOT_FAULT
+        self._at_fault |= is_fault
+        # Until its first turn, a keeper doesn't know which match the bot was started for.
+        self._unwritten.append((report.match_id or next(iter(self._open_matches), 0), is_fault, report.text))
+        del self._unwritten[: -bot_logs.ENTRIES_KEPT]
+
+    def _write_down(self) -> None:
+        try:
+            while not self._reports.empty():
+                self._note(self._reports.get())
+        finally:
+            if self._unwritten:
+                with suppress(DatabaseAway):
+                    with self._database.write() as connection:
+                        bot_logs.add(connection, self._version_id, self._unwritten)
+                        if self._at_fault:
+                            hosts.close(connection, [self._version_id])
+                    self._unwritten = []
+
+
+def _open_matches(connection: sa.Connection, version_id: int) -> dict[int, str]:
+    """Their statuses, by id."""
+    seated = sa.exists().where(seats.c.match_id == matches.c.id, seats.c.version_id == version_id)
+    query = sa.select(matches.c.id, matches.c.status).where(matches.c.status.in_(OPEN), seated)
+    return dict(connection.execute(query.order_by(matches.c.id)).tuples().all())
+
+
+def _write_files(files: bundles.Files, root: Path) -> None:
+    for name, data in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(data)
+    # A zip made on Windows doesn't say which files are programs, so all of them may be.
+    for path in (root, *root.rglob("*")):
+        path.chmod(0o755)
