@@ -1,0 +1,63 @@
+"""The installed games."""
+
+from fastapi import APIRouter
+
+from dashboard.api.model import Model
+from showring import games
+from showring.games.catalogue import game_class
+from showring.games.game import OptionValue
+
+router = APIRouter(tags=["games"])
+
+
+class Option(Model):
+    name: str
+    values: list[OptionValue]
+    """The first is the default."""
+    help: str
+
+
+class Game(Model):
+    slug: str
+    title: str
+    designer: str
+    summary: str
+    seats: list[int]
+    default_seats: int
+    cooperative: bool
+    rules_version: int
+    options: list[Option]
+
+
+class Rulebook(Game):
+    rules: str
+    """In Markdown."""
+    view_schema: dict[str, object]
+    """The JSON Schema of what a seat is shown."""
+
+
+@router.get("/games")
+def list_games() -> list[Game]:
+    """Every installed game."""
+    return [_game(game_class(slug)) for slug in games.slugs()]
+
+
+@router.get("/games/{slug}")
+def get_game(slug: str) -> Rulebook:
+    """A game, with its rules and the schema of its views."""
+    game = game_class(slug)
+    return Rulebook(**dict(_game(game)), rules=game.rulebook(), view_schema=game.view_schema())
+
+
+def _game(game: type[games.Game]) -> Game:
+    return Game(
+        slug=game.slug,
+        title=game.title,
+        designer=game.designer,
+        summary=game.summary,
+        seats=list(game.seat_counts),
+        default_seats=game.default_seats,
+        cooperative=game.cooperative,
+        rules_version=game.rules_version,
+        options=[Option(name=name, values=list(o.values), help=o.help) for name, o in game.known_options.items()],
+    )

@@ -1,0 +1,154 @@
+"""Ladders and their standings."""
+
+import json
+from collections.abc import Sequence
+from typing import Literal
+
+from fastapi import APIRouter
+
+from dashboard.api.model import Model, Page, page_of
+from dashboard.visit import PAGE, Limit, Offset, Season, Visit
+from ladder.store import history, ladders, ratings, showcase
+from ladder.store.showcase import Availability
+from showring.games.game import OptionValue
+
+router = APIRouter(tags=["ladders"])
+
+FORM_MATCHES = 5
+
+Verdict = Literal["win", "draw", "loss", "forfeit"]
+
+
+class Ladder(Model):
+    name: str
+    season: int
+    closed: bool
+    paused: bool
+    game: str
+    seats: int
+    options: dict[str, OptionValue]
+    move_ms: int
+    bank_ms: int
+    matches: int
+    """Rated this season."""
+    leader: str | None
+    available: list[str]
+    """The bots that are online or hosted, ready to play on it."""
+    newcomers: list[str]
+    """Those of them that have no result yet."""
+
+
+class Result(Model):
+    match: int
+    verdict: Verdict
+    """A win is first place ahead of somebody. In a cooperative game, only `score` and a forfeit mean anything."""
+    rank: int
+    score: float
+    elo: float
+    """The running Elo afterwards."""
+
+
+class Standing(Model):
+    rank: int
+    bot: str
+    version: int
+    rating: float
+    interval: float
+    """Half the width of the rating's 95% interval."""
+    provisional: bool
+    elo: float
+    matches: int
+    availability: Availability
+    form: list[Result]
+    """Its last few results, oldest first."""
+
+
+@router.get("/ladders")
+def list_ladders(visit: Visit) -> list[Ladder]:
+    """The open season of every ladder."""
+    return [public(visit, ladder) for ladder in ladders.current(visit.connection)]
+
+
+@router.get("/ladders/{name}")
+def get_ladder(visit: Visit, name: str, season: Season = 0) -> Ladder:
+    """One season of a ladder."""
+    return public(visit, ladders.find(visit.connection, name, season))
+
+
+@router.get("/ladders/{name}/standings")
+def get_standings(
+    visit: Visit, name: str, season: Season = 0, limit: Limit = PAGE, offset: Offset = 0
+) -> Page[Standing]:
+    """The standings, best first."""
+    ladder = ladders.find(visit.connection, name, season)
+    rows = ratings.standings_of(visit.connection, ladder.id, limit + 1, offset)
+    return page_of(with_form(visit, ladder, rows), limit, lambda standing: standing.rank)
+
+
+def public(visit: Visit, ladder: ladders.Ladder) -> Ladder:
+    setup, leaders = ladder.setup, ratings.standings_of(visit.connection, ladder.id, 1)
+    ready = {bot: m.name for bot, m in visit.available.items() if m.ladder == ladder.name and not ladder.closed}
+    rated = showcase.rated_bots(visit.connection, ladder.id)
+    return Ladder(
+        name=ladder.name,
+        season=ladder.season,
+        closed=ladder.closed,
+        paused=ladder.paused,
+        game=setup.slug,
+        seats=setup.seats,
+        options=json.loads(setup.options_json),
+        move_ms=setup.move_ms,
+        bank_ms=setup.bank_ms,
+        matches=ladder.rated,
+        leader=leaders[0].bot if leaders else None,
+        available=list(ready.values()),
+        newcomers=[name for bot, name in ready.items() if bot not in rated],
+    )
+
+
+def with_form(visit: Visit, ladder: ladders.Ladder, rows: Sequence[ratings.Standing]) -> list[Standing]:
+    connection = visit.connection
+    up_to = history.newest_match_id(connection, ladder.id)
+    availability = availability_of(visit, [row.bot_id for row in rows])
+
+    def form(bot_id: int) -> list[Result]:
+        # Some of a bot's last matches may not be rated yet, or belong to an event.
+        found = history.results(connection, bot_id, ladder.id, up_to, 2 * FORM_MATCHES)
+        return [result_of(result) for result in found[-FORM_MATCHES:]]
+
+    return [
+        Standing(
+            rank=row.rank,
+            bot=row.bot,
+            version=row.version,
+            rating=row.fit.rating,
+            interval=row.fit.interval,
+            provisional=row.fit.provisional,
+            elo=row.elo,
+            matches=row.matches,
+            availability=availability[row.bot_id],
+            form=form(row.bot_id),
+        )
+        for row in rows
+    ]
+
+
+def availability_of(visit: Visit, bot_ids: Sequence[int]) -> dict[int, Availability]:
+    return (
+        dict.fromkeys(bot_ids, Availability.OFFLINE)
+        | dict.fromkeys(showcase.paused(visit.connection, bot_ids), Availability.PAUSED)
+        | {bot_id: member.availability for bot_id, member in visit.available.items()}
+    )
+
+
+def result_of(result: history.Result) -> Result:
+    own = result.own
+    return Result(match=result.match_id, verdict=_verdict(result), rank=own.rank, score=own.score, elo=own.elo)
+
+
+def _verdict(result: history.Result) -> Verdict:
+    if result.own.forfeit:
+        return "forfeit"
+    if result.own.rank > 1:
+        return "loss"
+    return "win" if any(placing.rank > 1 for placing in result.table) else "draw"

@@ -1,0 +1,130 @@
+"""Matches. Until one has finished, its players and its public view are all that can be had."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from fastapi import APIRouter, Response
+
+from dashboard.api.model import Model, Page, moment, page_of
+from dashboard.pictures import live_tick
+from dashboard.visit import PAGE, Before, Limit, MoveNumber, Season, SeatNumber, Visit
+from ladder.errors import NotNow
+from ladder.store import ladders, matches, showcase
+from ladder.store.matches import StoredMatch
+from ladder.store.status import Kind, Status
+
+router = APIRouter(tags=["matches"])
+
+
+class Seat(Model):
+    bot: str
+    version: int
+    rank: int | None
+    score: float | None
+    forfeit: str | None
+    """timeout, illegal, away or crash."""
+
+
+class Match(Model):
+    id: int
+    status: str
+    """queued, running, finished or void."""
+    kind: Kind
+    game: str
+    rules_version: int
+    seed_hash: str
+    """The SHA-256 of the seed, which only the replay holds."""
+    seats: list[Seat]
+    reason: str | None
+    """Why it ended as it did, or why it is void."""
+    created_at: datetime
+    ended_at: datetime | None
+
+
+class Position(Model):
+    moves: int
+    """How many have been made."""
+    view: Any
+
+
+@router.get("/matches")
+def list_matches(
+    visit: Visit, ladder: str | None = None, season: Season = 0, limit: Limit = PAGE, before: Before = 0
+) -> Page[Match]:
+    """Matches that have ended, newest first, of one ladder or of all."""
+    ladder_id = ladders.find(visit.connection, ladder, season).id if ladder else None
+    return match_page(showcase.ended(visit.connection, ladder_id, limit + 1, before), limit)
+
+
+@router.get("/matches/live")
+def list_live_matches(visit: Visit, ladder: str | None = None, limit: Limit = PAGE) -> list[Match]:
+    """Matches under way, oldest first."""
+    ladder_id = ladders.find(visit.connection, ladder).id if ladder else None
+    return [public(match) for match in showcase.running(visit.connection, ladder_id, limit)]
+
+
+@router.get("/matches/{match_id}")
+def get_match(visit: Visit, match_id: int) -> Match:
+    """A match's players, and its result if it has one."""
+    return public(matches.get(visit.connection, match_id))
+
+
+@router.get("/matches/{match_id}/replay", response_model=dict[str, Any])
+def get_replay(visit: Visit, match_id: int) -> Response:
+    """A finished match's seed and moves, as the file that `showring replay` reads."""
+    replay = matches.replay_of(visit.connection, matches.get(visit.connection, match_id))
+    return Response(msgspec.json.encode(replay), media_type="application/json")
+
+
+@router.get("/matches/{match_id}/position")
+def get_position(visit: Visit, match_id: int, move: MoveNumber = None, seat: SeatNumber = None) -> Position:
+    """The public view of a match under way, or any view of any position of a finished one."""
+    if is_live(matches.get(visit.connection, match_id), move, seat):
+        moves, view = visit.pictures.live_view(match_id, live_tick())
+        return Position(moves=moves, view=view)
+    timeline = visit.pictures.timeline(match_id)
+    moves = timeline.stop_at(move)
+    return Position(moves=moves, view=timeline.view(moves, seat))
+
+
+def is_live(match: StoredMatch, move: int | None, seat: int | None) -> bool:
+    """Whether to show the match as it stands, or from its replay. Raises `NotNow` if it can't be shown as asked."""
+    if match.outcome:
+        return False
+    if match.status is not Status.RUNNING:
+        raise NotNow(f"match {match.id} is {match.status.shown}, so it has no position to show")
+    if move is not None or seat is not None:
+        raise NotNow(f"match {match.id} is being played; until it ends, only the public view of the present is shown")
+    return True
+
+
+def match_page(stored: Sequence[StoredMatch], limit: int) -> Page[Match]:
+    return page_of([public(match) for match in stored], limit, lambda match: match.id)
+
+
+def public(match: StoredMatch) -> Match:
+    outcome = match.outcome
+    seats = [
+        Seat(
+            bot=seat.name,
+            version=seat.version,
+            rank=outcome.ranks[number] if outcome else None,
+            score=outcome.scores[number] if outcome else None,
+            forfeit=seat.forfeit if outcome else None,
+        )
+        for number, seat in enumerate(match.seats)
+    ]
+    return Match(
+        id=match.id,
+        status=match.status.shown,
+        kind=match.kind,
+        game=match.setup.slug,
+        rules_version=match.rules_version,
+        seed_hash=match.seed_hash,
+        seats=seats,
+        reason=outcome.reason if outcome else match.void_reason,
+        created_at=moment(match.created_at),
+        ended_at=moment(match.ended_at) if match.ended_at else None,
+    )

@@ -1,0 +1,97 @@
+"""The schedule, and each event's standings, cross-table, bracket and rounds."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from dashboard.api import events
+from dashboard.api.model import page_of
+from dashboard.rendering import render
+from dashboard.visit import Before, Offset, Visit
+from ladder.errors import NotFound
+from ladder.formats.model import Bracket
+from ladder.store.events import LIVE, EventStatus
+from ladder.store.tournaments import Pairing, Round
+
+router = APIRouter()
+
+STANDINGS_SHOWN = 50
+CROSS_TABLE_BOTS = 24
+#: A bracket leaves out its early rounds while they have more tables than this.
+BRACKET_TABLES = 16
+
+
+@dataclass(frozen=True, slots=True)
+class CrossTable:
+    bots: list[str]
+    #: What the first of two bots took from the second: 1 each time that it placed ahead, and a half when level.
+    points: dict[tuple[str, str], float]
+
+
+@router.get("/events")
+def schedule(request: Request, visit: Visit, before: Before = 0) -> Response:
+    page = events.list_events(visit, before=before)
+    past = [event for event in page.items if event.status not in LIVE]
+    return render(request, "events.html", ahead=ahead(visit), past=past, next=page.next, before=before)
+
+
+@router.get("/events/{event_id}")
+def event(
+    request: Request,
+    visit: Visit,
+    event_id: int,
+    offset: Offset = 0,
+    asked: Annotated[int, Query(alias="round", ge=0)] = 0,
+) -> Response:
+    whole = events.get_event(visit, event_id)
+    if asked > len(whole.rounds):
+        raise NotFound(f"event {event_id} has no round {asked} yet")
+    bots = [row.bot for row in whole.standings]
+    return render(
+        request,
+        "event.html",
+        event=whole,
+        is_live=whole.status in LIVE,
+        standings=page_of(whole.standings[offset:], STANDINGS_SHOWN, lambda _: offset + STANDINGS_SHOWN),
+        offset=offset,
+        cross_table=None if whole.cooperative else cross_table(bots, whole.rounds),
+        brackets=brackets(whole.rounds),
+        round=next((each for each in whole.rounds if each.number == (asked or whole.round)), None),
+    )
+
+
+def ahead(visit: Visit) -> list[events.Event]:
+    """The events under way, then those to come, soonest first."""
+    found = [event for status in LIVE for event in events.list_events(visit, status).items]
+    return sorted(found, key=lambda event: (event.status is EventStatus.SCHEDULED, event.starts_at))
+
+
+def cross_table(bots: Sequence[str], rounds: Sequence[Round]) -> CrossTable | None:
+    """For the leading bots, over the rounds that put nobody out."""
+    leaders, points = list(bots[:CROSS_TABLE_BOTS]), defaultdict[tuple[str, str], float](float)
+    pairings = [pairing for each in rounds if not each.format.eliminates for pairing in each.pairings]
+    for pairing in pairings:
+        for match in pairing.matches:
+            # In order of rank, so that a bot with two seats ends up with its lower one, as it does in the standings.
+            ranks = {bot: rank for rank, bot in sorted(zip(match.ranks or (), match.players, strict=False))}
+            for one, other in permutations(ranks.keys() & pairing.entrants, 2):
+                points[one, other] += 0.5 if ranks[one] == ranks[other] else ranks[one] < ranks[other]
+    return CrossTable(leaders, dict(points)) if pairings else None
+
+
+def brackets(rounds: Sequence[Round]) -> dict[str, dict[int, list[Pairing]]]:
+    """By a bracket's title and then by round, its tables. The final ends the upper bracket."""
+    upper, lower = defaultdict[int, list[Pairing]](list), defaultdict[int, list[Pairing]](list)
+    for each in rounds:
+        for pairing in each.pairings if each.format.eliminates else ():
+            (lower if pairing.bracket is Bracket.LOWER else upper)[each.number].append(pairing)
+    titled = {"Upper bracket": upper, "Lower bracket": lower} if lower else {"Bracket": upper}
+    fitting = {
+        title: {number: tables for number, tables in columns.items() if len(tables) <= BRACKET_TABLES}
+        for title, columns in titled.items()
+    }
+    return {title: columns for title, columns in fitting.items() if columns}

@@ -1,0 +1,60 @@
+"""What one request reads from, and the parameters that many requests share."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+from sqlalchemy import Connection
+
+from dashboard.pictures import Pictures
+from dashboard.recent_events import RecentEvents
+from dashboard.site import Site
+from ladder.bus import BusError, newest_by_line
+from ladder.store import showcase
+from ladder.store.matches import LARGEST_ID
+
+PAGE = 25
+LARGEST_PAGE = 200
+LARGEST_COUNT = 1_000_000
+
+Limit = Annotated[int, Query(ge=1, le=LARGEST_PAGE, description="Rows on the page.")]
+Offset = Annotated[int, Query(ge=0, le=LARGEST_COUNT, description="Rows to skip.")]
+Before = Annotated[int, Query(ge=0, le=LARGEST_ID, description="Only ids below this; 0 starts at the newest.")]
+Season = Annotated[int, Query(ge=0, le=LARGEST_COUNT, description="A season's number; 0 is the open one.")]
+MoveNumber = Annotated[int | None, Query(ge=0, description="Moves made; by default, all. Finished matches only.")]
+SeatNumber = Annotated[
+    int | None, Query(ge=0, description="Whose view; by default, the public's. Finished matches only.")
+]
+
+
+@dataclass
+class _Visit:
+    site: Site
+    pictures: Pictures
+    events: RecentEvents
+    connection: Connection
+
+    @cached_property
+    def available(self) -> dict[int, showcase.Member]:
+        connected = set()
+        with suppress(BusError):  # results are still worth showing while nobody can be seen online
+            connected = {stream.bot_id for stream in newest_by_line(self.site.bus.presence()).values()}
+        return showcase.available(self.connection, connected)
+
+
+async def _take_turn(request: Request) -> AsyncIterator[None]:
+    """One request is served at a time, so no crowd can take the threads and connections that a referee needs."""
+    async with request.app.state.turn:
+        yield
+
+
+def _visit(request: Request, _turn: Annotated[None, Depends(_take_turn, scope="function")]) -> Iterator[_Visit]:
+    state = request.app.state
+    with state.site.database.read() as connection:
+        yield _Visit(state.site, state.pictures, state.events, connection)
+
+
+Visit = Annotated[_Visit, Depends(_visit, scope="function")]
