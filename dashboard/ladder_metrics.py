@@ -12,7 +12,7 @@ from prometheus_client.registry import Collector
 from sqlalchemy import Connection
 
 from ladder.bus import Bus, BusError, newest_by_line
-from ladder.store import ladders, matches, ratings
+from ladder.store import events, ladders, matches, ratings
 from ladder.store.database import Database, DatabaseAway
 from ladder.store.status import Status
 from ladder.store.tables import play
@@ -34,6 +34,7 @@ class LadderMetrics(Collector):
         with suppress(DatabaseAway), self._database.read() as connection:
             yield from _of_matches(connection)
             yield _of_leaders(connection)
+            yield _of_tournaments(connection)
             answered.add("database")
         for backend in ("bus", "database"):
             up.add_metric([backend], backend in answered)
@@ -65,6 +66,13 @@ def _of_matches(connection: Connection) -> Iterator[Metric]:
         wait.add_metric([name], max(0, time.time() - oldest) if oldest else 0)
     yield depth
     yield wait
+
+
+def _of_tournaments(connection: Connection) -> Metric:
+    by_status = GaugeMetricFamily("showring_tournaments", "Stored tournaments", labels=["status"])
+    for status, count in events.count_by_status(connection).items():
+        by_status.add_metric([status.value], count)
+    return by_status
 
 
 def _of_leaders(connection: Connection) -> Metric:

@@ -1,4 +1,4 @@
-"""Gives waiting bots their ladder matches."""
+"""Gives waiting bots their matches: those of tournaments first, and then the ladder's."""
 
 import time
 from collections import Counter, defaultdict
@@ -18,23 +18,26 @@ from ladder.store.queue import Order
 from ladder.store.ratings import Standing
 from ladder.store.status import Kind, Status
 from ladder.store.tables import people, play
+from workers import events
 from workers.context import Context
 from workers.roster import Player, read_roster
 
-#: A queued ladder match is dropped, and its bots freed, if one of them has left and this long has passed.
+#: A queued match is dropped, and its bots freed, if one of them has left and this long has passed.
 NO_SHOW_SECONDS = 3.0
 #: A bot may make up for this much time between sweeps, and for no more.
 CATCH_UP_SECONDS = 1.0
 
 
 def matchmake(context: Context) -> None:
-    present = newest_by_line(context.bus.presence())
+    by_referee = context.bus.presence()
+    present = newest_by_line(by_referee)
     with context.database.write(Lock.SCHEDULING) as connection:
         _drop_no_shows(connection, present)
         roster = read_roster(connection, present)
+        for_events = events.advance(connection, roster, by_referee.keys(), time.time())
         orders = _ladder_orders(connection, context, roster.values())
         queued = queue.add(connection, orders)
-    if queued:
+    if queued or for_events:
         context.bus.publish(REFEREES, MATCHES_QUEUED)
 
 
@@ -42,7 +45,7 @@ def _drop_no_shows(connection: Connection, present: Mapping[str, Presence]) -> N
     columns = play.matches.c
     old = (
         columns.status == Status.QUEUED,
-        columns.kind == Kind.LADDER,
+        columns.kind.in_([Kind.LADDER, Kind.EVENT]),
         columns.created_at < time.time() - NO_SHOW_SECONDS,
     )
     waiting = matches.where(connection, *old)

@@ -42,8 +42,10 @@ def _circle(entrants: int) -> list[list[Table]]:
     """One entrant stays put while the others go round. In an odd field, its partner of the round rests."""
     moving = entrants - 1 + entrants % 2
     return [
-        [((turn + step) % moving, (turn - step) % moving) for step in range(1, moving // 2 + 1)]
-        + ([] if entrants % 2 else [(turn, moving)])
+        [
+            *(((turn + step) % moving, (turn - step) % moving) for step in range(1, moving // 2 + 1)),
+            *([] if entrants % 2 else [(turn, moving)]),
+        ]
         for turn in range(moving)
     ]
 

@@ -29,7 +29,7 @@ def next_round(stage: Stage, field: Field, rounds: Sequence[Round]) -> Round:
     points = {entrant: scores[entrant] for entrant in sorted(field.active, key=lambda entrant: -scores[entrant])}
     byes, resting = byes_in(rounds), len(points) % field.sides if len(points) > field.sides else 0
     # Byes go to those who have had fewest, and among them to the lowest.
-    due_a_bye = sorted(reversed(points), key=lambda entrant: byes[entrant])
+    due_a_bye = sorted(points, key=lambda entrant: -byes[entrant])[::-1]
     if field.sides == 2:
         may_rest = [entrant for entrant in due_a_bye if resting and byes[entrant] == byes[due_a_bye[0]]]
         tables = _pairs(points, rounds, may_rest)

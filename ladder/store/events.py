@@ -134,7 +134,7 @@ def count_by_status(connection: Connection) -> dict[EventStatus, int]:
     return {status: counted.get(status, 0) for status in EventStatus}
 
 
-def _event(row: Row[Any]) -> Event:
+def _event(row: Row[*tuple[Any, ...]]) -> Event:
     return Event(
         id=row.id,
         series_id=row.series_id or row.id,

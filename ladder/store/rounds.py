@@ -139,7 +139,7 @@ def set_absent(connection: Connection, stored: StoredFixture, absent: list[int],
         )
 
 
-def _fixture(event: Event, row: Row[Any], tries: Sequence[Sequence[Row[Any]]]) -> StoredFixture:
+def _fixture(event: Event, row: Row[Any], tries: Sequence[Sequence[Row[*tuple[Any, ...]]]]) -> StoredFixture:
     fixture, cooperative = Fixture(tuple(row.seating)), event.plan.setup.game.cooperative
     stored = StoredFixture(row.id, fixture, row.absent, row.walkover)
     came = [bot for bot in fixture.entrants if bot not in row.absent]
@@ -152,6 +152,7 @@ def _fixture(event: Event, row: Row[Any], tries: Sequence[Sequence[Row[Any]]]) -
         stored.voids = sum(seat_rows[0].status == Status.VOID for seat_rows in tries)
         if ranks:
             seated = [fixture.seating[side] for side in event.plan.side_of_seat]
+            seated = seated if len(seated) == len(ranks) else [*came]  # the table shrank
             # A team is as low as its lowest seat, so that a forfeit in either costs it the match.
             fixture.ranks = {bot: max(r for r, held in zip(ranks, seated, strict=True) if held == bot) for bot in came}
             fixture.shared_score = last[0].score if cooperative else None

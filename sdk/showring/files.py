@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from showring.errors import ShowringError
+from showring.errors import ShowringError, printable
 
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -22,6 +22,7 @@ _MARKS = (
 )
 LARGEST_SETTINGS = 1 << 20
 _HEADINGS = {"name", "fullname", "firstname", "lastname", "username", "student", "email", "bot", "entrant", "player"}
+_BOT_NAME = re.compile(r"(?!n/a$)[^/\s]+ ?/ ?[^/\s]+", re.IGNORECASE)
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -86,6 +87,17 @@ def read_list(path: Path) -> list[str]:
     if not (listed := rows[headers[-1] + 1 :] if headers else rows):
         raise BadFile(f"{path} lists nobody")
     return [", ".join(row) for row in listed]
+
+
+def read_bots(path: Path) -> list[str]:
+    """A list of bots. A spreadsheet's other columns are passed over."""
+    rows, found = read_list(path), []
+    for row in rows:
+        names = [cell for cell in row.split(", ") if _BOT_NAME.fullmatch(cell)]
+        if not names or (len(names) > 1 and len(rows) > 1):
+            raise BadFile(f'{path}: the row "{printable(row)}" must name one bot, as owner/name')
+        found += names
+    return found
 
 
 def _is_heading(cell: str) -> bool:

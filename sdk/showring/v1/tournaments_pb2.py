@@ -22,15 +22,40 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from showring.v1 import games_pb2 as showring_dot_v1_dot_games__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dshowring/v1/tournaments.proto\x12\x0bshowring.v12\r\n\x0bTournamentsb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dshowring/v1/tournaments.proto\x12\x0bshowring.v1\x1a\x17showring/v1/games.proto\"C\n\x17\x43reateTournamentRequest\x12\x17\n\x0f\x64\x65\x66inition_json\x18\x01 \x01(\t\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\"}\n\x18\x43reateTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.showring.v1.Tournament\x12\x0e\n\x06starts\x18\x02 \x03(\t\x12\x13\n\x0bmatch_count\x18\x03 \x01(\r\x12\x0f\n\x07remarks\x18\x04 \x03(\t\">\n\x16ListTournamentsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x11\n\tbefore_id\x18\x02 \x01(\x04\"N\n\x17ListTournamentsResponse\x12\x33\n\x0btournaments\x18\x01 \x03(\x0b\x32\x1e.showring.v1.TournamentSummary\"*\n\x11TournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\x04\"2\n\x0c\x45ntryRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\x04\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\"\x93\x02\n\x11TournamentSummary\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x11\n\tseries_id\x18\x02 \x01(\x04\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x11\n\torganiser\x18\x04 \x01(\t\x12\x0e\n\x06status\x18\x05 \x01(\t\x12\x0c\n\x04note\x18\x06 \x01(\t\x12!\n\x05setup\x18\x07 \x01(\x0b\x32\x12.showring.v1.Setup\x12\x0f\n\x07\x66ormats\x18\x08 \x03(\t\x12\r\n\x05rated\x18\t \x01(\x08\x12\x10\n\x08schedule\x18\n \x01(\t\x12\x10\n\x08timezone\x18\x0b \x01(\t\x12\x11\n\tstarts_at\x18\x0c \x01(\t\x12\x17\n\x0f\x65ntry_closes_at\x18\r \x01(\t\x12\r\n\x05round\x18\x0e \x01(\r\"\xc9\x01\n\nTournament\x12/\n\x07summary\x18\x01 \x01(\x0b\x32\x1e.showring.v1.TournamentSummary\x12\x32\n\tstandings\x18\x02 \x03(\x0b\x32\x1f.showring.v1.TournamentStanding\x12&\n\x08pairings\x18\x03 \x03(\x0b\x32\x14.showring.v1.Pairing\x12\x14\n\x0cmatches_done\x18\x04 \x01(\r\x12\x18\n\x10matches_expected\x18\x05 \x01(\r\"\x86\x02\n\x12TournamentStanding\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x0c\n\x04seed\x18\x04 \x01(\r\x12\r\n\x05stage\x18\x05 \x01(\r\x12\x0e\n\x06points\x18\x06 \x01(\x01\x12\x0f\n\x07matches\x18\x07 \x01(\r\x12\x0c\n\x04\x62yes\x18\x08 \x01(\r\x12<\n\ntie_breaks\x18\t \x03(\x0b\x32(.showring.v1.TournamentStanding.TieBreak\x12\x11\n\twithdrawn\x18\n \x01(\x08\x1a\'\n\x08TieBreak\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01\"\x9a\x01\n\x07Pairing\x12\r\n\x05stage\x18\x01 \x01(\r\x12\r\n\x05round\x18\x02 \x01(\r\x12\x0f\n\x07\x62racket\x18\x03 \x01(\t\x12\x10\n\x08\x65ntrants\x18\x04 \x03(\t\x12\x0e\n\x06points\x18\x05 \x03(\x01\x12\x0f\n\x07through\x18\x06 \x03(\t\x12-\n\x07matches\x18\x07 \x03(\x0b\x32\x1c.showring.v1.TournamentMatch\"c\n\x0fTournamentMatch\x12\x10\n\x08match_id\x18\x01 \x01(\x04\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\x0f\n\x07players\x18\x03 \x03(\t\x12\r\n\x05ranks\x18\x04 \x03(\r\x12\x0e\n\x06\x61\x62sent\x18\x05 \x03(\t2\x91\x05\n\x0bTournaments\x12_\n\x10\x43reateTournament\x12$.showring.v1.CreateTournamentRequest\x1a%.showring.v1.CreateTournamentResponse\x12\\\n\x0fListTournaments\x12#.showring.v1.ListTournamentsRequest\x1a$.showring.v1.ListTournamentsResponse\x12H\n\rGetTournament\x12\x1e.showring.v1.TournamentRequest\x1a\x17.showring.v1.Tournament\x12\x45\n\x0f\x45nterTournament\x12\x19.showring.v1.EntryRequest\x1a\x17.showring.v1.Tournament\x12L\n\x16WithdrawFromTournament\x12\x19.showring.v1.EntryRequest\x1a\x17.showring.v1.Tournament\x12J\n\x0fPauseTournament\x12\x1e.showring.v1.TournamentRequest\x1a\x17.showring.v1.Tournament\x12K\n\x10ResumeTournament\x12\x1e.showring.v1.TournamentRequest\x1a\x17.showring.v1.Tournament\x12K\n\x10\x43\x61ncelTournament\x12\x1e.showring.v1.TournamentRequest\x1a\x17.showring.v1.Tournamentb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'showring.v1.tournaments_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TOURNAMENTS']._serialized_start=46
-  _globals['_TOURNAMENTS']._serialized_end=59
+  _globals['_CREATETOURNAMENTREQUEST']._serialized_start=71
+  _globals['_CREATETOURNAMENTREQUEST']._serialized_end=138
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_start=140
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_end=265
+  _globals['_LISTTOURNAMENTSREQUEST']._serialized_start=267
+  _globals['_LISTTOURNAMENTSREQUEST']._serialized_end=329
+  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_start=331
+  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_end=409
+  _globals['_TOURNAMENTREQUEST']._serialized_start=411
+  _globals['_TOURNAMENTREQUEST']._serialized_end=453
+  _globals['_ENTRYREQUEST']._serialized_start=455
+  _globals['_ENTRYREQUEST']._serialized_end=505
+  _globals['_TOURNAMENTSUMMARY']._serialized_start=508
+  _globals['_TOURNAMENTSUMMARY']._serialized_end=783
+  _globals['_TOURNAMENT']._serialized_start=786
+  _globals['_TOURNAMENT']._serialized_end=987
+  _globals['_TOURNAMENTSTANDING']._serialized_start=990
+  _globals['_TOURNAMENTSTANDING']._serialized_end=1252
+  _globals['_TOURNAMENTSTANDING_TIEBREAK']._serialized_start=1213
+  _globals['_TOURNAMENTSTANDING_TIEBREAK']._serialized_end=1252
+  _globals['_PAIRING']._serialized_start=1255
+  _globals['_PAIRING']._serialized_end=1409
+  _globals['_TOURNAMENTMATCH']._serialized_start=1411
+  _globals['_TOURNAMENTMATCH']._serialized_end=1510
+  _globals['_TOURNAMENTS']._serialized_start=1513
+  _globals['_TOURNAMENTS']._serialized_end=2170
 # @@protoc_insertion_point(module_scope)

@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from showring.v1 import tournaments_pb2 as showring_dot_v1_dot_tournaments__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -33,14 +34,147 @@ class TournamentsStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.CreateTournament = channel.unary_unary(
+                '/showring.v1.Tournaments/CreateTournament',
+                request_serializer=showring_dot_v1_dot_tournaments__pb2.CreateTournamentRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_tournaments__pb2.CreateTournamentResponse.FromString,
+                _registered_method=True)
+        self.ListTournaments = channel.unary_unary(
+                '/showring.v1.Tournaments/ListTournaments',
+                request_serializer=showring_dot_v1_dot_tournaments__pb2.ListTournamentsRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_tournaments__pb2.ListTournamentsResponse.FromString,
+                _registered_method=True)
+        self.GetTournament = channel.unary_unary(
+                '/showring.v1.Tournaments/GetTournament',
+                request_serializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+                _registered_method=True)
+        self.EnterTournament = channel.unary_unary(
+                '/showring.v1.Tournaments/EnterTournament',
+                request_serializer=showring_dot_v1_dot_tournaments__pb2.EntryRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+                _registered_method=True)
+        self.WithdrawFromTournament = channel.unary_unary(
+                '/showring.v1.Tournaments/WithdrawFromTournament',
+                request_serializer=showring_dot_v1_dot_tournaments__pb2.EntryRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+                _registered_method=True)
+        self.PauseTournament = channel.unary_unary(
+                '/showring.v1.Tournaments/PauseTournament',
+                request_serializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+                _registered_method=True)
+        self.ResumeTournament = channel.unary_unary(
+                '/showring.v1.Tournaments/ResumeTournament',
+                request_serializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+                _registered_method=True)
+        self.CancelTournament = channel.unary_unary(
+                '/showring.v1.Tournaments/CancelTournament',
+                request_serializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+                _registered_method=True)
 
 
 class TournamentsServicer:
     """Missing associated documentation comment in .proto file."""
 
+    def CreateTournament(self, request, context):
+        """Needs the organiser's role. If anything is wrong, nothing is created.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListTournaments(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTournament(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EnterTournament(self, request, context):
+        """For a bot's owner, while entry is open. The event's organiser may enter any bot until the start.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WithdrawFromTournament(self, request, context):
+        """For a bot's owner or the event's organiser. After the start, the bot keeps its results.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PauseTournament(self, request, context):
+        """These three are for the event's organiser, and the admin. Matches under way finish.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ResumeTournament(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CancelTournament(self, request, context):
+        """Cancelling a repeating event before its start ends the repeats.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TournamentsServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'CreateTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateTournament,
+                    request_deserializer=showring_dot_v1_dot_tournaments__pb2.CreateTournamentRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_tournaments__pb2.CreateTournamentResponse.SerializeToString,
+            ),
+            'ListTournaments': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListTournaments,
+                    request_deserializer=showring_dot_v1_dot_tournaments__pb2.ListTournamentsRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_tournaments__pb2.ListTournamentsResponse.SerializeToString,
+            ),
+            'GetTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTournament,
+                    request_deserializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_tournaments__pb2.Tournament.SerializeToString,
+            ),
+            'EnterTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.EnterTournament,
+                    request_deserializer=showring_dot_v1_dot_tournaments__pb2.EntryRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_tournaments__pb2.Tournament.SerializeToString,
+            ),
+            'WithdrawFromTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.WithdrawFromTournament,
+                    request_deserializer=showring_dot_v1_dot_tournaments__pb2.EntryRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_tournaments__pb2.Tournament.SerializeToString,
+            ),
+            'PauseTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.PauseTournament,
+                    request_deserializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_tournaments__pb2.Tournament.SerializeToString,
+            ),
+            'ResumeTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.ResumeTournament,
+                    request_deserializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_tournaments__pb2.Tournament.SerializeToString,
+            ),
+            'CancelTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.CancelTournament,
+                    request_deserializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_tournaments__pb2.Tournament.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'showring.v1.Tournaments', rpc_method_handlers)
@@ -51,3 +185,219 @@ def add_TournamentsServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class Tournaments:
     """Missing associated documentation comment in .proto file."""
+
+    @staticmethod
+    def CreateTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Tournaments/CreateTournament',
+            showring_dot_v1_dot_tournaments__pb2.CreateTournamentRequest.SerializeToString,
+            showring_dot_v1_dot_tournaments__pb2.CreateTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListTournaments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Tournaments/ListTournaments',
+            showring_dot_v1_dot_tournaments__pb2.ListTournamentsRequest.SerializeToString,
+            showring_dot_v1_dot_tournaments__pb2.ListTournamentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Tournaments/GetTournament',
+            showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
+            showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EnterTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Tournaments/EnterTournament',
+            showring_dot_v1_dot_tournaments__pb2.EntryRequest.SerializeToString,
+            showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WithdrawFromTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Tournaments/WithdrawFromTournament',
+            showring_dot_v1_dot_tournaments__pb2.EntryRequest.SerializeToString,
+            showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PauseTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Tournaments/PauseTournament',
+            showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
+            showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ResumeTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Tournaments/ResumeTournament',
+            showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
+            showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CancelTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Tournaments/CancelTournament',
+            showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
+            showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

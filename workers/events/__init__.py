@@ -1,0 +1,29 @@
+"""Starts tournaments when they are due, and moves them on."""
+
+from collections.abc import Collection, Mapping
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from ladder.store import events
+from ladder.store.events import EventStatus
+from ladder.store.tables.tournaments import tournaments
+from showring import games
+from workers.events.rounds import Director
+from workers.events.starting import start_or_miss
+from workers.roster import Player
+
+
+def advance(connection: Connection, roster: Mapping[int, Player], referees: Collection[str], now: float) -> bool:
+    """Needs the scheduling lock. Counts down the slots that events take or wait for; true if they queued matches."""
+    is_due = sa.and_(tournaments.c.status == EventStatus.SCHEDULED, tournaments.c.starts_at <= now)
+    queued = False
+    for event in events.where(connection, is_due | (tournaments.c.status == EventStatus.RUNNING)):
+        if event.plan.setup.slug not in games.slugs():
+            note = f"the game {event.plan.setup.slug} is no longer installed"
+            events.change(connection, event, status=EventStatus.CANCELLED, note=note, ended_at=now)
+        if event.status is EventStatus.SCHEDULED:
+            start_or_miss(connection, event, roster, now)
+        if event.status is EventStatus.RUNNING:
+            queued |= Director(connection, event, roster, now).carry_on(referees)
+    return queued
