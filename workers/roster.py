@@ -34,9 +34,9 @@ def read_roster(connection: Connection, present: Mapping[str, Presence]) -> dict
     """By bot id: those whose active version is connected, or hosted and able to run."""
     connected = {presence.bot_id for presence in present.values()}
     closing = sa.exists().where(berths.c.version_id == versions.c.id, berths.c.closing)
-    runnable = sa.and_(versions.c.bundle.is_not(None), sa.exists().where(hosts.working()), ~closing)
+    runnable = sa.and_(versions.c.bundle.is_not(None), sa.exists().where(hosts.working()))
     query = (
-        sa.select(bots, accounts.c.role, versions.c.bundle)
+        sa.select(bots, accounts.c.role, versions.c.bundle, closing.label("closing"))
         .select_from(bots)
         .join(accounts)
         .join(versions, versions.c.id == bots.c.active_version_id)
@@ -53,7 +53,7 @@ def read_roster(connection: Connection, present: Mapping[str, Presence]) -> dict
         hosted, version_id = row.bundle is not None, row.active_version_id
         stream = present.get(line_of(row.id, version_id, hosted=False))
         if hosted:
-            slots = HOSTED_CONCURRENCY
+            slots = 0 if row.closing else HOSTED_CONCURRENCY  # busy, which a tournament mustn't take for absent
         elif stream and stream.version_id == version_id:
             slots = stream.concurrency
         else:

@@ -78,9 +78,9 @@ def starts_after(schedule: str, zone: str, moment: float) -> Iterator[float]:
 
 
 def latest_start(schedule: str, zone: str, moment: float) -> float:
-    """The last start before `moment`, or 0."""
-    earlier = CronSim(schedule, datetime.fromtimestamp(moment, ZoneInfo(zone)), reverse=True)
-    return next((start.timestamp() for start in earlier), 0)
+    """The last start that is not after `moment`, or 0."""
+    earlier = CronSim(schedule, datetime.fromtimestamp(moment + 1, ZoneInfo(zone)), reverse=True)
+    return next((start.timestamp() for start in earlier if start.timestamp() <= moment), 0)
 
 
 def in_words(moment: float, zone: str) -> str:

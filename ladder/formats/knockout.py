@@ -17,8 +17,10 @@ TIE_BREAK_MATCHES = 4
 
 def needs_a_match(stage: Stage, pairing: Pairing) -> bool:
     """Whether who goes through is still open, once the pairing's matches so far are over."""
-    left = stage.matches_per_pairing - len(pairing.fixtures)
-    if pairing.is_bye or left <= -TIE_BREAK_MATCHES or pairing.fixtures[-1].ranks == {}:  # the last: nobody came
+    if pairing.is_bye or not stage.format.eliminates:
+        return False
+    left, nobody_came = stage.matches_per_pairing - len(pairing.fixtures), pairing.fixtures[-1].ranks == {}
+    if nobody_came or left <= -TIE_BREAK_MATCHES:
         return False
     points = sorted(points_at(pairing).values(), reverse=True)
     return points[pairing.through - 1] - points[pairing.through] <= max(0, left)

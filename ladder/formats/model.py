@@ -85,6 +85,8 @@ class Pairing:
     through: int = 0
     #: In a knockout, the finishing order from which the next round was drawn. Voiding a match can't undo a draw.
     placing: tuple[int, ...] = ()
+    #: A Swiss bye scores once its entrant has turned up. None while that is open.
+    attended: bool | None = None
 
     @property
     def is_bye(self) -> bool:

@@ -52,7 +52,7 @@ def scores_of(stage: Stage, entered: Field, rounds: Sequence[Round]) -> list[Sco
         decided = [fixture for fixture in pairing.fixtures if fixture.ranks is not None]
         for entrant, points in points_at(pairing).items():
             score = scores[entrant]
-            score.points += _bye_points(stage, entered) if pairing.is_bye else points
+            score.points += bye_points(stage, entered.sides, pairing) if pairing.is_bye else points
             score.matches += len(decided)
             score.byes += pairing.is_bye
             score.rivals += [rival for rival in pairing.entrants if decided and rival != entrant]
@@ -66,11 +66,11 @@ def scores_of(stage: Stage, entered: Field, rounds: Sequence[Round]) -> list[Sco
     return list(scores.values())
 
 
-def _bye_points(stage: Stage, entered: Field) -> Fraction:
+def bye_points(stage: Stage, sides: int, bye: Pairing) -> Fraction:
     """A win where two play. At larger tables, where many may sit out and few win, a middling result."""
-    if stage.format is not Format.SWISS:
+    if not bye.attended:
         return NOTHING
-    return Fraction(stage.matches_per_pairing, 1 if entered.sides == 2 else 2)
+    return Fraction(stage.matches_per_pairing, 1 if sides == 2 else 2)
 
 
 def _duels(fixture: Fixture) -> Iterator[tuple[int, int, int]]:

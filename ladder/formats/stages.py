@@ -44,13 +44,6 @@ def field_of(stages: Sequence[Stage], field: Field, history: History, number: in
     return replace(field, entrants=[entrant for entrant in order if entrant not in field.withdrawn][: stages[1].top])
 
 
-def extend(stage: Stage, sides: int, pairing: Pairing) -> bool:
-    """Give a pairing whose matches are all over one more, if it needs it."""
-    if wanted := stage.format.eliminates and knockout.needs_a_match(stage, pairing):
-        add_fixture(pairing, sides, seats_taken([[pairing]]))
-    return wanted
-
-
 def standings(stages: Sequence[Stage], field: Field, history: History, *, over: bool) -> list[Place]:
     """Best first, with finalists above the rest. `over` says whether the last round of `history` is."""
     places: list[Place] = []

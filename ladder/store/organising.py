@@ -12,6 +12,7 @@ from ladder.errors import Denied, Invalid, NotFound, NotNow, OverLimit
 from ladder.events import times
 from ladder.events.definition import Definition, count_matches, read_definition
 from ladder.events.plan import Plan
+from ladder.formats.model import Format
 from ladder.setup import Setup
 from ladder.store import bots, events, ladders, queue, rounds
 from ladder.store.accounts import Caller, Role
@@ -79,8 +80,11 @@ def withdraw(connection: Connection, event: Event, caller: Caller, name: str) ->
     """After the start, the bot keeps its results, and finishes any match that is under way."""
     bot = _bot_of(connection, event, caller, name)
     _require(event, "be left", *LIVE)
-    if bot.id not in events.entrants_of(connection, event):
+    entered = list(events.entrants_of(connection, event))
+    if bot.id not in entered:
         raise NotFound(f"{bot.full_name} is not entered in tournament {event.id}")
+    if event.started_at is None and event.plan.stages[0].format is Format.GAUNTLET and bot.id == entered[0]:
+        raise NotNow(f"{bot.full_name} is the gauntlet's challenger; ask {event.organiser} to cancel it instead")
     if event.started_at is None:
         connection.execute(sa.delete(entrants).where(entrants.c.tournament_id == event.id, entrants.c.bot_id == bot.id))
     else:

@@ -81,7 +81,9 @@ def read(connection: Connection, event: Event, only_round: int | None = None) ->
     found = []
     for row in connection.execute(sa.select(pairings).where(*which).order_by(pairings.c.round, pairings.c.number)):
         played = [stored.fixture for stored in by_pairing[row.id]]
-        pairing = Pairing(tuple(row.bot_ids), played, Bracket(row.bracket), row.through, tuple(row.placing))
+        pairing = Pairing(
+            tuple(row.bot_ids), played, Bracket(row.bracket), row.through, tuple(row.placing), row.attended
+        )
         found.append(StoredPairing(row.id, row.stage, row.round, pairing, by_pairing[row.id]))
     return found
 
@@ -130,6 +132,10 @@ def exists(connection: Connection, event: Event, number: int) -> bool:
 
 def set_placing(connection: Connection, stored: StoredPairing, placing: Sequence[int]) -> None:
     connection.execute(sa.update(pairings).where(pairings.c.id == stored.id).values(placing=placing))
+
+
+def set_attended(connection: Connection, bye: StoredPairing, attended: bool) -> None:
+    connection.execute(sa.update(pairings).where(pairings.c.id == bye.id).values(attended=attended))
 
 
 def set_absent(connection: Connection, stored: StoredFixture, absent: list[int], *, walkover: bool) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from ladder.formats import knockout, stages
 from ladder.formats.model import Bracket, Field, Format
-from ladder.formats.scoring import points_at
+from ladder.formats.scoring import bye_points, points_at
 from ladder.store import events, rounds
 from ladder.store.events import LARGEST_ID, LIVE, Entrant, Event, EventStatus
 from ladder.store.rounds import StoredFixture, StoredPairing
@@ -129,9 +129,11 @@ def _pairing(event: Event, entered: Mapping[int, Entrant], field: Field, stored:
     pairing = stored.pairing
     settled = pairing.through and (stored.round < event.round or event.status is EventStatus.FINISHED)
     through = knockout.finishing_order(field, pairing)[: pairing.through] if settled else ()
+    stage = event.plan.stages[stored.stage]
+    won = [bye_points(stage, field.sides, pairing)] if pairing.is_bye else points_at(pairing).values()
     return Pairing(
         _names(entered, pairing.entrants),
-        [float(points) for points in points_at(pairing).values()],
+        [float(points) for points in won],
         pairing.bracket,
         _names(entered, through),
         [_match(event, entered, fixture, stored.round) for fixture in stored.fixtures],

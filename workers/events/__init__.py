@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from ladder.store import events
 from ladder.store.events import EventStatus
 from ladder.store.tables.tournaments import tournaments
-from showring import games
+from showring.errors import ShowringError
 from workers.events.rounds import Director
 from workers.events.starting import start_or_miss
 from workers.roster import Player
@@ -19,8 +19,10 @@ def advance(connection: Connection, roster: Mapping[int, Player], referees: Coll
     is_due = sa.and_(tournaments.c.status == EventStatus.SCHEDULED, tournaments.c.starts_at <= now)
     queued = False
     for event in events.where(connection, is_due | (tournaments.c.status == EventStatus.RUNNING)):
-        if event.plan.setup.slug not in games.slugs():
-            note = f"the game {event.plan.setup.slug} is no longer installed"
+        try:
+            _ = event.plan.setup.game
+        except ShowringError as error:  # left to rise, it would stop every other event, and the ladders
+            note = f"its game is no longer installed as it was: {error}"
             events.change(connection, event, status=EventStatus.CANCELLED, note=note, ended_at=now)
         if event.status is EventStatus.SCHEDULED:
             start_or_miss(connection, event, roster, now)

@@ -7,9 +7,10 @@ from itertools import cycle
 
 from sqlalchemy import Connection
 
-from ladder.formats import knockout, stages
+from ladder.formats import knockout, seating, stages
+from ladder.formats.model import Pairing
 from ladder.setup import Setup
-from ladder.store import events, ladders, queue, rounds, setups
+from ladder.store import events, hosts, ladders, queue, rounds, setups
 from ladder.store.events import Event, EventStatus
 from ladder.store.queue import Order
 from ladder.store.rounds import StoredFixture, StoredPairing
@@ -48,10 +49,11 @@ class Director:
             if self._extend(pairings):
                 continue
             unfinished = [fixture for pairing in pairings for fixture in pairing.fixtures if not fixture.is_over]
-            if not unfinished:
+            byes = [stored for stored in pairings if _is_unclaimed_bye(stored.pairing)]
+            if not (unfinished or byes):
                 self._next_round()
-            walkovers = [self._tend(fixture) for fixture in unfinished]
-            if not all(walkovers) or self._event.status is not EventStatus.RUNNING:
+            settled = [*map(self._tend, unfinished), *map(self._tend_bye, byes)]
+            if not all(settled) or self._event.status is not EventStatus.RUNNING:
                 break
         self._store_absences()
         # The ladder and later events can't have these, or the bots of a table might never be free together.
@@ -68,14 +70,18 @@ class Director:
 
     def _extend(self, pairings: Sequence[StoredPairing]) -> bool:
         """Give the knockout pairings that are still open their next match."""
-        added = [
-            (stored.id, stored.pairing.fixtures[-1])
+        undecided = [
+            stored
             for stored in pairings
             if all(fixture.is_over for fixture in stored.fixtures)
-            and stages.extend(self._plan.stages[stored.stage], self._plan.sides, stored.pairing)
+            and knockout.needs_a_match(self._plan.stages[stored.stage], stored.pairing)
         ]
-        rounds.add_fixtures(self._connection, added)
-        return bool(added)
+        if undecided:
+            taken = seating.seats_taken(rounds.history_of(rounds.read(self._connection, self._event))[-1])
+            for stored in undecided:
+                seating.add_fixture(stored.pairing, self._plan.sides, taken)
+            rounds.add_fixtures(self._connection, [(stored.id, stored.pairing.fixtures[-1]) for stored in undecided])
+        return bool(undecided)
 
     def _next_round(self) -> None:
         connection, event = self._connection, self._event
@@ -122,13 +128,23 @@ class Director:
             self._held.update(bot for bot, _ in table)
         return not table
 
+    def _tend_bye(self, bye: StoredPairing) -> bool:
+        """True once it is known whether its entrant turned up."""
+        (bot,) = bye.pairing.entrants
+        if is_known := self._is_here(bot) or not self._is_waited_for(bot):
+            rounds.set_attended(self._connection, bye, self._is_here(bot))
+        return is_known
+
     def _is_here(self, bot: int) -> bool:
         """A hosted version is started when it has a match. Any other must be the one that is connected."""
         entrant, player = self._entrants[bot], self._roster.get(bot)
         return bool(player and not entrant.withdrawn and (entrant.hosted or player.version_id == entrant.version_id))
 
     def _is_waited_for(self, bot: int) -> bool:
-        return not (self._entrants[bot].withdrawn or self._has_waited(self._away.setdefault(bot, self._now)))
+        entrant = self._entrants[bot]
+        if entrant.hosted and not self._can_host:  # a fault of ours, so its wait has not begun
+            self._away[bot] = self._now
+        return not (entrant.withdrawn or self._has_waited(self._away.setdefault(bot, self._now)))
 
     @property
     def _house_is_waited_for(self) -> bool:
@@ -142,16 +158,16 @@ class Director:
 
         House bots fill the empty sides. On a server without them, the table shrinks if the game allows it.
         """
-        plan, seating = self._plan, stored.fixture.seating
+        plan, drawn = self._plan, stored.fixture.seating
         frozen = {bot: version for bot in came if (version := self._entrants[bot].version_id)}
         if len(came) < 2:
             return []
         if len(came) < plan.sides and not self._house:
             can_shrink = plan.sides == plan.setup.seats and len(came) in plan.setup.game.seat_counts
             return list(frozen.items()) if can_shrink else []
-        spare = [player for player in self._house if player.bot_id not in seating] or self._house
+        spare = [player for player in self._house if player.bot_id not in drawn] or self._house
         fillers = cycle((player.bot_id, player.version_id) for player in spare)
-        sides = [(bot, frozen[bot]) if bot in frozen else next(fillers) for bot in seating]
+        sides = [(bot, frozen[bot]) if bot in frozen else next(fillers) for bot in drawn]
         return [sides[side] for side in plan.side_of_seat]
 
     def _queue(self, stored: StoredFixture, table: list[tuple[int, int]], *, is_complete: bool) -> None:
@@ -178,5 +194,14 @@ class Director:
         return sorted(house, key=lambda player: -player.free)
 
     @cached_property
+    def _can_host(self) -> bool:
+        return hosts.capacity(self._connection) > 0
+
+    @cached_property
     def _ladder_id(self) -> int:
         return ladders.find(self._connection, self._plan.ladder).id
+
+
+def _is_unclaimed_bye(pairing: Pairing) -> bool:
+    """A knockout's bye is worth no points, so nobody has to turn up for it."""
+    return pairing.is_bye and not pairing.through and pairing.attended is None

@@ -59,6 +59,8 @@ class Pairing(SQLModel, table=True):
     bracket: str
     through: int
     placing: list[int] = Field(sa_type=JSON)
+    #: For a Swiss bye, whether its entrant turned up, once that is known.
+    attended: bool | None = None
 
 
 class Fixture(SQLModel, table=True):

@@ -119,8 +119,9 @@ def _by_round(bots: Sequence[str], pairings: Sequence[Pairing]) -> RenderableTyp
     for pairing in pairings:
         for bot, points in zip(pairing.entrants, pairing.points, strict=True):
             rivals = [numbers[rival] for rival in pairing.entrants if rival != bot]
-            result = _number(points) if _has_results(pairing) else "?"
-            cells[bot, pairing.round] = result + f" v{rivals[0]}" * (len(rivals) == 1) if rivals else "bye"
+            result = _number(points) if _has_results(pairing) or not rivals else "?"
+            against = f" v{rivals[0]}" * (len(rivals) == 1) if rivals else " bye"
+            cells[bot, pairing.round] = result + against
     rounds = sorted({pairing.round for pairing in pairings})[-MOST_COLUMNS * 2 // 3 :]
     rows = [(numbers[bot], bot, *(cells.get((bot, number), "") for number in rounds)) for bot in bots]
     return _narrow((">", "", *(f"R{number}" for number in rounds)), rows)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -100,6 +100,7 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Show a tournament's progress, standings, and cross-table or bracket."""
+    import grpc
     from rich.live import Live
 
     from showring.cli import tournament_views as views
@@ -114,7 +115,9 @@ def show(
             with Live(draw(shown), console=out, transient=True, auto_refresh=False) as live:
                 while shown.summary.status not in OVER:
                     time.sleep(WATCH_SECONDS)
-                    before, shown = shown, service.GetTournament(request)
+                    before = shown
+                    with suppress(grpc.RpcError):  # the event outlives a restart of its server, and so does this
+                        shown = service.GetTournament(request)
                     live.update(draw(shown), refresh=True)
                     if not out.is_terminal and views.progress(shown) != views.progress(before):
                         print(views.progress(shown), flush=True)

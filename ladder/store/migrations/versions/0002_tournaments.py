@@ -39,6 +39,7 @@ def upgrade() -> None:
         sa.Column("bracket", sa.String(), nullable=False),
         sa.Column("through", sa.Integer(), nullable=False),
         sa.Column("placing", sa.JSON(), nullable=False),
+        sa.Column("attended", sa.Boolean(), nullable=True),
         sa.ForeignKeyConstraint(["tournament_id"], ["tournament.id"], name=op.f("fk_pairing_tournament_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_pairing")),
         sa.UniqueConstraint("tournament_id", "round", "number", name=op.f("uq_pairing_tournament_id_round_number")),
