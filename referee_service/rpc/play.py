@@ -40,6 +40,8 @@ class Play:
         if hello.concurrency > limits.MATCHES_PER_BOT:
             raise OverLimit(f"a bot may play {limits.MATCHES_PER_BOT} matches at once, not {hello.concurrency}")
         bot = await in_thread(self._admit, hello, caller)
+        # Left to the first write, which may be cancelled, grpc.aio would send this twice and so never send the status.
+        await context.send_initial_metadata(())
         stream = self._open(bot, hello, caller)
         log.debug("%s has connected", bot.name, extra={"bot_id": bot.bot_id})
         reading, writing = (
