@@ -17,12 +17,24 @@ lint: .venv/tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	fresh=$$(mktemp -d) && trap 'rm -r $$fresh' EXIT && $(MAKE) --silent proto STUBS=$$fresh && \
+		diff --recursive --exclude=__pycache__ --exclude=__init__.py $$fresh/showring/v1 sdk/showring/v1 || \
+		{ echo "the stubs are stale: run make proto"; exit 1; }
 
 # The .proto files are copied beside their stubs, so that an installed package can hand them out.
 proto: .venv/tools
 	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc --proto_path=proto --python_out=$(STUBS) \
 		--grpc_python_out=$(STUBS) --mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS) proto/showring/v1/*.proto
 	cp proto/showring/v1/*.proto $(STUBS)/showring/v1/
+
+# COMPRL is a Python that has comprl installed. Without one, that peer is left out.
+bench: .venv/tools .venv/peers/installed
+	$(BIN)/python -m benchmarks.speed $(if $(COMPRL),--comprl $(COMPRL))
+
+.venv/peers/installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/python -m pip install --quiet --disable-pip-version-check --no-deps --requirement $<
+	touch $@
 
 .venv/product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
