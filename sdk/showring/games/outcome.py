@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+#: How a reason begins when a house ruling, and not the designer's ending, stopped the match.
+TURN_CAP_REACHED = "the turn cap was reached"
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:

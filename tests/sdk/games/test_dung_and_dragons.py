@@ -3,11 +3,11 @@ from random import Random
 import pytest
 
 from showring import games
-from showring.games import IllegalAction
 from showring.games.dung_and_dragons.ranch import Ranch, Stable
 from showring.games.dung_and_dragons.rules import DUTIES
 from showring.games.dung_and_dragons.tables import CARDS, CATEGORIES, INSPECTORS, LETTERS, SUPPLIES
 from showring.testing.play import random_play
+from tests.sdk.games.tables import play, refusal, who_can_tell
 
 THREE_SKILLS = ["mucking", "packing", "haggling"]
 
@@ -28,12 +28,6 @@ def table(hand=(), top=(), seats=6, skills=(), **ranch):
 def reveal(state, *duties):
     """The first seats take these duties, and the rest coordinate."""
     state.apply({seat: duties[seat] if seat < len(duties) else "coordinate" for seat in state.to_move})
-    return state
-
-
-def play(state, *actions):
-    for action in actions:
-        state.apply({state.to_move[0]: action})
     return state
 
 
@@ -144,6 +138,12 @@ def test_shopping(crew, drawn, hands):
     assert [len(hand) for hand in play(state, state.legal_actions(0)[0]).hands] == hands
 
 
+def test_the_first_shopper_is_the_nearest_to_the_marker():
+    state = table(seats=4)
+    state.coordinator = 1
+    assert reveal(state, "shop", "build", "build", "shop").to_move == (3,)
+
+
 def test_a_haggler_may_keep_everything():
     assert "keep kiln silo" in reveal(table(top=["silo", "kiln"], skills=["haggling"]), "shop").legal_actions(0)
 
@@ -247,7 +247,7 @@ def test_at_the_turn_cap_owed_inspections_count_as_the_ranch_stands():
     state.grades["sanitation"] = [0]
     for _ in range(80):
         reveal(state)
-    assert (state.outcome.reason, state.outcome.scores[0]) == ("turn cap", 0.5)
+    assert (state.outcome.reason, state.outcome.scores[0]) == ("the turn cap was reached", 0.5)
 
 
 @pytest.mark.parametrize(
@@ -267,7 +267,7 @@ def test_a_secret_shows_in_no_other_view(duties, change):
     if "feed" in duties:
         play(state, "feed silo 0")
     assert twin.hidden_from(1) != state.hidden_from(1)
-    assert all(twin.view(seat) == state.view(seat) for seat in (None, 1, 2, 3, 4, 5))
+    assert who_can_tell(state, twin) <= {0}
 
 
 def test_self_play_meets_every_action_card_and_ending():
@@ -288,7 +288,7 @@ def test_self_play_meets_every_action_card_and_ending():
     with_words = ("shovel", "heal", "feed", "build", "remove", "keep", "train", "discard")
     assert verbs == {(verb, False) for verb in (*DUTIES, "serve", "done")} | {(verb, True) for verb in with_words}
     assert played == set(CARDS)
-    assert reasons == {"every category was graded twice", "turn cap"}
+    assert reasons == {"every category was graded twice", "the turn cap was reached"}
     assert "ran away" in news
 
 
@@ -319,6 +319,4 @@ def test_the_page_lists_every_card_as_it_is():
     ],
 )
 def test_a_refusal_names_the_rule(action, why):
-    with pytest.raises(IllegalAction) as refusal:
-        play(reveal(table(["cavern", "drake"], bank=2), "build"), action)
-    assert str(refusal.value) == f"{action} is not legal: {why}"
+    assert refusal(reveal(table(["cavern", "drake"], bank=2), "build"), action) == why

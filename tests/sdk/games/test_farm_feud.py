@@ -3,11 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from showring import games
-from showring.games import IllegalAction
 from showring.games.farm_feud.frontier import Ditch, Land
 from showring.games.farm_feud.rules import TURN_CAP
 from showring.games.farm_feud.walks import EVERYWHERE, GRID, walk_ends
 from showring.testing.play import random_play
+from tests.sdk.games.tables import play, refusal, who_can_tell
 
 AT = GRID.by_name
 MINE, THEIRS, BARREN = Land(0), Land(1), Land(0, barren=True)
@@ -24,12 +24,6 @@ def position(hand=(1, 1, 1), at="a1", rival="g7", coins=0, items=(), rival_items
     state.frontier.farmers[0].coins = coins
     for name, thing in squares.items():
         (state.frontier.land if isinstance(thing, Land) else state.frontier.ditches)[AT[name]] = thing
-    return state
-
-
-def play(state, *actions):
-    for action in actions:
-        state.apply({state.to_move[0]: action})
     return state
 
 
@@ -105,6 +99,11 @@ def test_bare_land_takes_any_crop():
 def test_stopping_on_own_land(before, water, after, coins):
     state = play(position(a2=before, b3=Ditch(1, water)), "move 1 a2")
     assert (state.frontier.land[AT["a2"]], state.frontier.farmers[0].coins, state.to_move) == (after, coins, (1,))
+
+
+def test_water_doubles_the_first_cube_too():
+    state = play(position(a2=MINE, b3=Ditch(1, water=True)), "move 1 a2", "plant lettuce")
+    assert (state.frontier.land[AT["a2"]], state.frontier.farmers[0].coins) == (Land(0, "lettuce", 2), 1)
 
 
 def test_coins_and_tools_run_out():
@@ -208,14 +207,14 @@ def test_a_reshuffle_loses_no_card_and_gives_away_only_cards_that_are_held():
 
 def test_a_hand_is_secret():
     state, twin = position(hand=[1, 2, 3]), position(hand=[5, 5, 5])
-    assert [seat for seat in (None, 0, 1) if state.view(seat) != twin.view(seat)] == [0]
+    assert who_can_tell(state, twin) == {0}
 
 
 def test_the_order_of_the_deck_is_secret():
     state, twin = position(), position()
     twin.deck.pile.sort()
     assert twin.deck != state.deck
-    assert all(state.view(seat) == twin.view(seat) for seat in (None, 0, 1))
+    assert who_can_tell(state, twin) == set()
 
 
 @pytest.mark.parametrize(
@@ -231,6 +230,4 @@ def test_the_order_of_the_deck_is_secret():
     ],
 )
 def test_a_refusal_names_the_rule(action, why):
-    with pytest.raises(IllegalAction) as refusal:
-        play(position(coins=5, items=["rifle"], b1=THEIRS), action)
-    assert str(refusal.value) == f"{action} is not legal: {why}"
+    assert refusal(position(coins=5, items=["rifle"], b1=THEIRS), action) == why

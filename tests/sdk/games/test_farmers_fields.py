@@ -167,7 +167,7 @@ def test_the_lowest_average_is_the_candidate_and_the_lower_single_score_breaks_a
     state = ended_with(Haul(9), Haul(8), Haul(7), Haul(2), Haul(2, 2))
     assert state.outcome.scores == [18, 16, 14, 4, 4]
     assert state.outcome.reason == (
-        "turn cap; quality: seat 0; quantity: seat 0; average: seat 0; Tokens of Life: seat 0; "
+        "the turn cap was reached; quality: seat 0; quantity: seat 0; average: seat 0; Tokens of Life: seat 0; "
         "elimination candidate: seat 3"
     )
 
@@ -180,6 +180,17 @@ def test_the_token_holders_vote_on_a_tie_for_last_and_then_earlier_rounds_decide
     state = ended_with(Haul(9), Haul(8), Haul(7), Haul(1), last)
     assert state.legal_actions(0) == ["vote 3", "vote 4", "skip"]
     assert play(state, vote).outcome.ranks[3:] == ranks
+
+
+def test_a_seat_elected_to_a_token_is_not_the_candidate():
+    state = play(ended_with(Haul(9), Haul(9), Haul(4, 4, 4), Haul(5), Haul(1)), ["vote 4"] * 3)
+    assert state.view(None)["reckoning"]["candidates"] == [3]
+
+
+def test_scores_are_shown_only_when_the_harvest_is_over():
+    assert harvest(position(), "across large a1").view(None)["reckoning"] is None
+    results = ended_with(Haul(9), Haul(8), Haul(7), Haul(2), Haul(2, 2)).view(None)["reckoning"]["results"]
+    assert [results[4][goal] for goal in ("quality", "quantity", "average")] == [4, 4, 4]
 
 
 def test_artefacts_go_to_two_seats_by_lot():

@@ -9,6 +9,7 @@ from showring.games.fierce_farmers.goods import BAG, COUNTERS
 from showring.games.fierce_farmers.rules import YEAR_CAP, FierceFarmersState
 from showring.games.fierce_farmers.valley import Valley
 from showring.testing.play import random_play
+from tests.sdk.games.tables import play, refusal, who_can_tell
 
 AT = GRID.by_name
 RESTED = Soil(2, 2, 2)
@@ -30,13 +31,6 @@ def position(phase, *stocks, year=1, seed=1, deals=None, lots=(), **beds):
     state.phase, state.year, state.waiting, state.lots = phase, year, [0, 1], list(lots)
     state.deals[0] = dict(deals or {})
     state._go_on()
-    return state
-
-
-def play(state, *steps):
-    """A step is one seat's action, or a tuple with one for each seat to move."""
-    for step in steps:
-        state.apply(dict(zip(state.to_move, [step] if isinstance(step, str) else step, strict=True)))
     return state
 
 
@@ -160,6 +154,18 @@ def test_the_lowest_bid_wins_a_request_and_the_highest_an_offering(lot, bids, st
     assert play(position("auction", *[{"gold": 6, "leaf": 4}] * 2, lots=[lot]), bids).valley.stock == stock
 
 
+def test_a_reservoir_won_at_auction_is_placed_at_once():
+    state = position("auction", {"gold": 6}, {"gold": 6}, lots=[("reservoir-5", 1)], a1=MINE, b1=Bed(RESTED, 1))
+    assert play(state, ("bid 1", "bid 2")).legal_actions(1) == ["place b1"]
+    assert (bed(play(state, "place b1"), "b1").reservoir, state.valley.stock[1]) == (5, {"gold": 4})
+
+
+def test_plagues_and_pesticides_are_kept_for_later_years():
+    state = position("business", {"gold": 2}, deals={"root-plague": 1, "leaf-pesticide": 1})
+    play(state, "buy 1 root-plague", "buy 1 leaf-pesticide")
+    assert (state.year, state.valley.stock[0]) == (2, {"root-plague": 1, "leaf-pesticide": 1})
+
+
 def test_only_a_seat_that_can_deliver_in_full_bids_on_a_request():
     state = position("auction", {"leaf": 3}, {"leaf": 4}, lots=[("leaf", 4)])
     assert (state.to_move, state.legal_actions(1)[-1]) == ((1,), "bid 8")
@@ -199,7 +205,7 @@ def test_beds_then_reservoirs_then_gold(beds, gold, ranks):
 def test_the_bag_is_secret():
     state, twin = position("rain", seed=1), position("rain", seed=2)
     assert state.hidden_from(0) != twin.hidden_from(0)
-    assert all(state.view(seat) == twin.view(seat) for seat in (None, 0, 1))
+    assert who_can_tell(state, twin) == set()
 
 
 @pytest.mark.parametrize(("phase", "choice"), [("rain", "rain 1"), ("auction", "bid 3")])
@@ -222,7 +228,7 @@ def test_self_play_meets_every_action_counter_and_ending():
     verbs = {"place", "reserve", "sow", "protect", "plague", "rain", "irrigate", "sell", "buy", "bid", "pass", "done"}
     assert words >= verbs | set(COUNTERS)
     assert counters == set(BAG)
-    assert endings == {"the end-of-game counter was drawn", "the year cap was reached"}
+    assert endings == {"the end-of-game counter was drawn", "the turn cap was reached"}
 
 
 @pytest.mark.parametrize(
@@ -234,6 +240,4 @@ def test_self_play_meets_every_action_counter_and_ending():
     ],
 )
 def test_a_refusal_names_the_rule(action, why):
-    with pytest.raises(IllegalAction) as refusal:
-        play(position("sow", {"leaf-seed": 1}, a1=Bed(Soil(3, 1, 2), 0), b1=MINE), action)
-    assert str(refusal.value) == f"{action} is not legal: {why}"
+    assert refusal(position("sow", {"leaf-seed": 1}, a1=Bed(Soil(3, 1, 2), 0), b1=MINE), action) == why

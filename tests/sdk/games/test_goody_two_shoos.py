@@ -82,6 +82,12 @@ def test_the_winner_takes_a_shoo_and_scores_three_with_both(before, choice, afte
     assert (state.outcome.scores, state.outcome.ranks) == ([points, 0, 0], [1, 2, 2])
 
 
+def test_hands_stay_at_seven_until_the_deck_is_gone_and_every_card_is_played():
+    state = games.load("goody-two-shoos").start(1)
+    sizes = [len(state.hands[0]) for _ in random_play(state, 1) if not state.trick.cards]
+    assert sizes == [7] * 6 + [6, 5, 4, 3, 2, 1, 0]
+
+
 @pytest.mark.parametrize("rounds", [1, 2, 3])
 def test_each_round_is_a_fresh_deal_with_the_next_leader(rounds):
     state, openings = games.load("goody-two-shoos", rounds=rounds).start(1), []

@@ -100,6 +100,11 @@ def test_a_refusal_names_the_rule(moves, action, why):
     assert refusal(play(position("chicory rhubarb stump", seats=4), *moves), action) == why
 
 
+@pytest.mark.parametrize(("seats", "neighbours"), [(3, "12"), (4, "13"), (5, "14")])
+def test_only_bordering_lands_can_be_sneaked_into(seats, neighbours):
+    assert {action.split()[2] for action in position("stump", seats=seats).legal_actions(0)} == set(neighbours)
+
+
 def test_a_seat_with_nowhere_to_plant_passes():
     state = position("stump")
     for farm in state.farms[1:]:

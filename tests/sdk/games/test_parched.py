@@ -92,7 +92,7 @@ def test_the_turn_cap_is_a_draw():
     state = position(variant="no-cards", reserves=("bend", "bend"))
     for square in ["a4", "d1"] * (MOST_ROUNDS // 2):
         play(state, f"choose {square}", "place se-sw")
-    assert (state.outcome.ranks, state.outcome.reason) == ([1, 1], "turn cap")
+    assert (state.outcome.ranks, state.outcome.reason) == ([1, 1], "the turn cap was reached")
 
 
 def test_with_two_in_reserve_either_tile_may_be_placed():
@@ -115,6 +115,18 @@ def test_with_two_in_reserve_either_tile_may_be_placed():
 def test_one_card_is_played_for_each_team(bids, winner, cards_left):
     state = play(teams(), bids)
     assert (state.to_move, [len(cards) for cards in state.cards]) == ((winner,), cards_left)
+
+
+def test_a_partner_gets_its_own_cards_back_when_it_has_played_all_five():
+    state = teams()
+    state.cards[0], state.cards[2] = [4], [2]
+    assert play(state, ["bid 4", "bid 1", "bid 2", "bid 1"]).cards[::2] == [[1, 2, 3, 4, 5], [2]]
+
+
+def test_without_cards_the_chooser_places_and_the_seats_alternate():
+    state = play(position(variant="no-cards"), "choose b2")
+    assert (state.legal_actions(0), state.cards) == (["place ne-sw", "place se-nw"], [[], []])
+    assert play(state, "place ne-sw", "choose c2").to_move == (1,)
 
 
 def test_priority_rotates_and_partners_win_together():

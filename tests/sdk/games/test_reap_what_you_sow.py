@@ -3,13 +3,13 @@ from collections import Counter
 import pytest
 
 from showring import games
-from showring.games import IllegalAction, Rng
+from showring.games import Rng
 from showring.games.reap_what_you_sow.beans import BEANS, CROPS, GRID, MULTICOLOURED, Plot, harvest_points
 from showring.games.reap_what_you_sow.rules import TURN_CAP
 from showring.testing.play import random_play
+from tests.sdk.games.tables import play, refusal, who_can_tell
 
 GAME = games.load("reap-what-you-sow")
-WATCHERS = (None, 0, 1, 2, 3, 4)
 
 
 def table(cups=(5, 5, 5, 5, 5), hand=None, **a1):
@@ -21,16 +21,6 @@ def table(cups=(5, 5, 5, 5, 5), hand=None, **a1):
     state.growers[0].hand = dict(hand or {})
     state.row = ["corn", "corn", "tomato", "larva", "corn"]
     return state
-
-
-def play(state, *actions):
-    for action in actions:
-        state.apply({state.to_move[0]: action})
-    return state
-
-
-def noticed_by(state, twin):
-    return [seat for seat in WATCHERS if state.view(seat) != twin.view(seat)]
 
 
 def every_bean(state):
@@ -85,6 +75,17 @@ def test_the_harvester_settles_a_tie_between_tomato_and_collard(beans):
     assert (play(state, "choose tomato").plots["a1"].crop, state.to_move) == ("tomato", (1,))
 
 
+@pytest.mark.parametrize(
+    ("seat", "successors"),
+    list(enumerate(["tomato collard", "collard corn", "corn eggplant", "eggplant blueberry", "blueberry tomato"])),
+)
+def test_the_rotation_chart(seat, successors):
+    state = table()
+    state.to_move = (seat,)
+    play(state, f"harvest a{seat + 1}")
+    assert state.legal_actions(seat) == [f"choose {crop}" for crop in successors.split()]
+
+
 def test_one_larva_ruins_the_harvest_and_goes_to_the_harvester():
     state = play(table(blueberry=9, larva=1, tomato=1), "harvest a1")
     assert (state.scores()[0], state.growers[0].hand, state.plots["a1"]) == (0, {"larva": 1}, Plot("tomato"))
@@ -127,19 +128,19 @@ def test_the_multicoloured_bean_ends_the_game_and_most_farms_earn_the_bonus(coll
 
 
 def test_a_rivals_hand_is_secret():
-    assert noticed_by(table(hand={"corn": 2}), table(hand={"larva": 1, "tomato": 1})) == [0]
+    assert who_can_tell(table(hand={"corn": 2}), table(hand={"larva": 1, "tomato": 1})) == {0}
 
 
 def test_a_planted_bean_is_known_only_to_its_planter():
     hand = {"corn": 1, "larva": 1}
-    assert noticed_by(play(table(hand=hand), "plant 1 corn e5"), play(table(hand=hand), "plant 1 larva e5")) == [0]
+    assert who_can_tell(play(table(hand=hand), "plant 1 corn e5"), play(table(hand=hand), "plant 1 larva e5")) == {0}
 
 
 def test_the_bag_is_secret_and_so_is_a_blind_draw():
     state, twin = table(), table()
     state.bag, twin.bag = {"corn": 9}, {"tomato": 9}
-    assert noticed_by(state, twin) == []
-    assert noticed_by(play(state, "collect bag bag"), play(twin, "collect bag bag")) == [0]
+    assert who_can_tell(state, twin) == set()
+    assert who_can_tell(play(state, "collect bag bag"), play(twin, "collect bag bag")) == {0}
 
 
 def test_a_guess_keeps_the_beans_that_a_rival_took_openly():
@@ -177,6 +178,4 @@ def test_self_play_that_never_collects_meets_the_turn_cap():
 def test_a_refusal_names_the_rule(action, why):
     state = table(hand={"corn": 2})
     del state.plots["c3"]
-    with pytest.raises(IllegalAction) as refusal:
-        play(state, action)
-    assert str(refusal.value) == f"{action} is not legal: {why}"
+    assert refusal(state, action) == why

@@ -4,12 +4,13 @@ from random import Random
 import pytest
 
 from showring import games
-from showring.games import IllegalAction
+from showring.games.seeds_of_war.battle import BATTLE_POWERS
 from showring.games.seeds_of_war.land import Farm, Land, Unit
 from showring.games.seeds_of_war.refusals import RULES
 from showring.games.seeds_of_war.rules import CARDS
-from showring.games.seeds_of_war.tables import ACTION_CARDS, FIELD_OF, MINERAL_OF, MINERALS, PREDICTIONS
+from showring.games.seeds_of_war.tables import ACTION_CARDS, FIELD_OF, LAST_ROUND, MINERAL_OF, MINERALS, PREDICTIONS
 from showring.testing.play import random_play
+from tests.sdk.games.tables import play, refusal, who_can_tell
 
 G, T, W, Z, L = "garlicgoyle", "trollmato", "weremelon", "zucchini", "lieutenant"
 WOUNDED, SPROUT = "wounded-trollmato", "zucchini-sprout"
@@ -26,12 +27,6 @@ def position(*armies, actions=(), predictions=(), minerals=None):
             for kind in kinds:
                 state.land.put(Unit(kind, seat), spot)
     state._begin_turn(0)
-    return state
-
-
-def play(state, *actions):
-    for action in actions:
-        state.apply({state.to_move[0]: action})
     return state
 
 
@@ -280,6 +275,18 @@ def test_eight_points_win_at_once():
     assert play(state, f"move {G} a4 a5").outcome.ranks == [1, 3, 2]
 
 
+def test_at_the_turn_cap_most_points_win():
+    state = position({}, {}, {})
+    state.round, state.land.farms[1].points, state.land.farms[2].points = LAST_ROUND, 7, 1
+    assert play(state, *["done"] * 5).outcome is None
+    assert play(state, "done").outcome.ranks == [3, 1, 2]
+
+
+def test_a_seat_whose_last_lieutenant_has_fallen_plants_no_more():
+    state = play(battle([W], [L]), "pass", "pass", "done")
+    assert (state.to_move, state.phase, army(state, 1)) == ((1,), "move", {})
+
+
 @pytest.mark.parametrize("deck", CARDS)
 @pytest.mark.parametrize("secret", ["deck", "hand"])
 def test_a_secret_shows_in_no_other_view(deck, secret):
@@ -290,7 +297,7 @@ def test_a_secret_shows_in_no_other_view(deck, secret):
     else:
         twin.hands[1][deck] = [CARDS[deck][-1]]
     assert twin.hidden_from(0) != state.hidden_from(0)
-    assert all(twin.view(seat) == state.view(seat) for seat in (None, 0))
+    assert who_can_tell(state, twin) == ({1} if secret == "hand" else set())
 
 
 def self_play(style, seats, seed):
@@ -304,7 +311,7 @@ def self_play(style, seats, seed):
         else:
             action = "done" if style == "idle" and "done" in legal else random.choice(legal)
         play(state, action)
-        seen.update(action.split()[: 2 if action.startswith("play") else 1])
+        seen.update(action.split()[: 2 if action.startswith(("play", "power")) else 1])
         seen.update(line.split()[3].rstrip(":") for line in state.news if "foretold" in line)
     return seen | {state.outcome.reason}
 
@@ -312,7 +319,14 @@ def self_play(style, seats, seed):
 def test_self_play_meets_every_action_card_and_ending():
     matches = [("greedy", 2, 5), ("greedy", 2, 14), ("idle", 2, 0), ("random", 4, 7)]
     verbs = {"done", "pass", *(verb for verbs in RULES.values() for verb in verbs)}
-    expected = {*verbs, *ACTION_CARDS, *PREDICTIONS, "a seat reached 8 points", "turn cap"}
+    expected = {
+        *verbs,
+        *BATTLE_POWERS,
+        *ACTION_CARDS,
+        *PREDICTIONS,
+        "a seat reached 8 points",
+        "the turn cap was reached",
+    }
     assert set().union(*(self_play(*match) for match in matches)) == expected
 
 
@@ -341,6 +355,4 @@ def test_the_page_lists_every_card_as_it_is():
     ],
 )
 def test_a_refusal_names_the_rule(action, why):
-    with pytest.raises(IllegalAction) as refusal:
-        play(position({"b2": [L]}, {}, actions=["drought"], minerals={"zinc": 2, "magma": 2}), action)
-    assert str(refusal.value) == f"{action} is not legal: {why}"
+    assert refusal(position({"b2": [L]}, {}, actions=["drought"], minerals={"zinc": 2, "magma": 2}), action) == why

@@ -88,6 +88,11 @@ def test_a_shoo_that_cannot_be_paid_for_is_lost_and_the_cards_go_back_in_sight_o
     assert play(state, "plant circle 2", "pay triangle 5").view(None)["shown"] == [[], [], ["circle 3"]]
 
 
+def test_a_lost_shoo_ends_the_turn_but_an_ono_planted_before_it_stays():
+    state = play(position("shoo, star 0, star 2, star 3"), "plant star 0", "plant shoo")
+    assert (state.gardens[0], state.deck.discards, state.to_move) == (["star 0"], ["shoo"], (1,))
+
+
 def test_a_shoo_takes_any_card_of_a_hand():
     revealed = set()
     for seed in range(20):

@@ -3,11 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from showring import games
-from showring.games import IllegalAction
 from showring.games.wheat_and_weeds import board
 from showring.games.wheat_and_weeds.board import CORNER_NAMES, GRID, TRIANGLES, named, names
 from showring.games.wheat_and_weeds.pieces import CROPS, DECK
 from showring.testing.play import random_play
+from tests.sdk.games import tables
+from tests.sdk.games.tables import refusal, who_can_tell
 
 WHEAT, OATS, CORN, SOY = range(4)
 #: The hexes around h6, clockwise from the top.
@@ -45,9 +46,8 @@ def ring(letters):
 
 
 def play(state, *actions):
-    for action in actions:
-        state.apply({state.to_move[0]: action})
-    return state.view(None)
+    """Returns the public view afterwards."""
+    return tables.play(state, *actions).view(None)
 
 
 def targets(state, verb):
@@ -89,6 +89,16 @@ def test_a_turn_opens_with_a_seed_while_there_is_one_and_places_up_to_the_growth
     play(state, "seed h6", "draw", "seed e3", "done")
     assert not targets(state, "seed")
     assert play(state, "grow o4", "done")["farmers"][SOY]["supply"] == 66
+
+
+@pytest.mark.parametrize(("seat", "seeds", "growth"), [(WHEAT, 3, 1), (OATS, 3, 1), (CORN, 2, 2), (SOY, 1, 3)])
+def test_each_crops_seeds_and_growth(seat, seeds, growth):
+    assert fresh().land.seeds_left(seat) == seeds
+    state, placed = position(seat), 0
+    while state.to_move == (seat,):
+        play(state, state.legal_actions(seat)[0])
+        placed += 1
+    assert placed == growth
 
 
 def test_a_corner_waits_for_its_owner():
@@ -286,7 +296,7 @@ def test_a_secret_shows_in_no_other_view(secret):
     else:
         twin.hands[WHEAT] = ["fertilizer"]
     assert twin.hidden_from(OATS) != state.hidden_from(OATS)
-    assert all(twin.view(seat) == state.view(seat) for seat in (None, OATS, CORN, SOY))
+    assert who_can_tell(state, twin) == ({WHEAT} if secret == "hand" else set())
 
 
 def test_self_play_meets_every_action_card_and_way_to_end_a_round():
@@ -317,6 +327,4 @@ def test_self_play_meets_every_action_card_and_way_to_end_a_round():
     ],
 )
 def test_a_refusal_names_the_rule(action, why):
-    with pytest.raises(IllegalAction) as refusal:
-        play(position(SOY, ["sabotage"], soy="o2", wheat="m2 m3"), action)
-    assert str(refusal.value) == f"{action} is not legal: {why}"
+    assert refusal(position(SOY, ["sabotage"], soy="o2", wheat="m2 m3"), action) == why

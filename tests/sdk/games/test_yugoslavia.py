@@ -1,17 +1,11 @@
 import pytest
 
 from showring import games
-from showring.games import IllegalAction
 from showring.games.yugoslavia.land import CHAINS, GRID, areas
 from showring.testing.play import random_play
+from tests.sdk.games.tables import play, refusal, who_can_tell
 
 TILE = GRID.by_name
-
-
-def play(state, *actions):
-    for action in actions:
-        state.apply({state.to_move[0]: action})
-    return state
 
 
 def table(seats=3, land=None, counters=(), cash=10):
@@ -85,6 +79,25 @@ def test_the_nearest_seats_that_won_nothing_take_the_counters():
     assert play(state, "take wheat").view(None)["counters"] == [["beet"], [], ["wheat"], [], []]
 
 
+def test_the_next_active_seat_looks_opens_the_bidding_and_plants_first():
+    state = to_planting(table())
+    state.counters[1], state.counters[2] = ["wheat"], ["wheat"]
+    asked = []
+    for action in ("look a1 b1 c1", "auction a1 b1", *["pass"] * 6):
+        asked += state.to_move
+        play(state, action)
+    while state.round == 2:
+        asked += state.to_move
+        play(state, state.legal_actions(asked[-1])[-1])
+    assert asked == [1, 1, *[1, 2, 0] * 2, 2, 0, 1, 2]
+
+
+def test_rivals_cash_is_shown_only_at_the_end():
+    state = games.load("yugoslavia", seats=3).start(1)
+    for _ in random_play(state, 1):
+        assert (state.view(0)["cash"][1:] == [None, None]) == (state.outcome is None)
+
+
 def test_a_counter_left_over_goes_back_to_the_pool():
     before = table().view(None)["pool"]
     assert to_planting(table(land={"a1": "poor"})).view(None)["pool"] == before | {"beet": before["beet"] + 1}
@@ -148,19 +161,19 @@ def test_play_lasts_exactly_as_long_as_a_chain_is_left_and_no_counter_is_lost():
     assert not any(state.owner.keys().isdisjoint(chain) for chain in CHAINS)
 
 
-@pytest.mark.parametrize(("name", "noticed_by"), [("c5", [0]), ("e1", [])])
+@pytest.mark.parametrize(("name", "noticed_by"), [("c5", {0}), ("e1", set())])
 def test_a_face_down_tile_is_known_only_to_a_seat_that_looked(name, noticed_by):
     state = put_up(table())
     twin = state.clone()
     twin.soil[TILE[name]] = "rich" if state.soil[TILE[name]] == "poor" else "poor"
-    assert [seat for seat in (None, 0, 1, 2) if twin.view(seat) != state.view(seat)] == noticed_by
+    assert who_can_tell(state, twin) == noticed_by
 
 
 def test_the_order_of_the_pool_is_secret():
     state, twin = table(), table()
     twin.pool.sort()
     assert twin.pool != state.pool
-    assert all(twin.view(seat) == state.view(seat) for seat in (None, 0, 1, 2))
+    assert who_can_tell(state, twin) == set()
 
 
 @pytest.mark.parametrize(
@@ -175,6 +188,4 @@ def test_the_order_of_the_pool_is_secret():
 def test_a_refusal_names_the_rule(action, why):
     state = table(land={"a1": "poor", "b1": "rich"}, counters=["beet"])
     state.fallow[TILE["b1"]] = "wheat"
-    with pytest.raises(IllegalAction) as refusal:
-        play(to_planting(state), action)
-    assert str(refusal.value) == f"{action} is not legal: {why}"
+    assert refusal(to_planting(state), action) == why

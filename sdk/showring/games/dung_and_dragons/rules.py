@@ -21,6 +21,7 @@ from showring.games.dung_and_dragons.tables import (
     WORKER_DAYS,
 )
 from showring.games.dung_and_dragons.view import DungAndDragonsView
+from showring.games.outcome import TURN_CAP_REACHED
 from showring.games.rng import Rng
 from showring.games.state import State
 
@@ -296,7 +297,7 @@ class DungAndDragonsState(State):
 
     def close(self) -> None:
         self.phase, self.queue = "over", []
-        self._finish([0] * self.seats, "every category was graded twice" if self._all_graded() else "turn cap")
+        self._finish([0] * self.seats, "every category was graded twice" if self._all_graded() else TURN_CAP_REACHED)
 
     def _all_graded(self) -> bool:
         return all(len(given) >= INSPECTIONS_NEEDED for given in self.grades.values())

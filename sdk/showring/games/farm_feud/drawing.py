@@ -23,7 +23,8 @@ def text(view: FarmFeudView) -> str:
         return f"{'ab'[land['owner']]}{_growth(land)}{here}" if land else here or "."
 
     lines = [_headline(view), GRID.text(cell)]
-    lines.append("A, B farmers; a, b their land; l1 c1 t1 crop and cubes; -- barren; ### ditch; ~~~ water")
+    lines.append("A, B farmers; a, b their land; l1 c1 t1 crop and cubes; -- barren")
+    lines.append("^b barn; ^w windmill; ### ditch; ~~~ water")
     for seat, farmer in enumerate(view["farmers"]):
         hand = f"; cards {' '.join(map(str, view['hand']))}" if seat == view["seat"] else ""
         lines.append(f"seat {seat} ({'AB'[seat]}): {farmer['coins']} coins; {_items(view, seat)}{hand}")

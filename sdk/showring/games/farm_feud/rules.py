@@ -8,6 +8,7 @@ from showring.games.farm_feud.frontier import CROPS, ITEMS, PRICE, Ditch, Farmer
 from showring.games.farm_feud.outlook import standing
 from showring.games.farm_feud.view import FarmFeudView, LandView, Stage
 from showring.games.farm_feud.walks import GRID
+from showring.games.outcome import TURN_CAP_REACHED
 from showring.games.rng import Rng
 from showring.games.state import State
 
@@ -156,7 +157,7 @@ class FarmFeudState(State):
 
     def _end_turn(self, seat: int) -> None:
         if self.turn == TURN_CAP:
-            self._finish(self.scores(), "the turn cap was reached")
+            self._finish(self.scores(), TURN_CAP_REACHED)
         else:
             self.turn, self.stage, self.to_move = self.turn + 1, "move", (1 - seat,)
 

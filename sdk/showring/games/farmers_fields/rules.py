@@ -19,6 +19,7 @@ from showring.games.farmers_fields.fields import (
 from showring.games.farmers_fields.goals import Haul, total
 from showring.games.farmers_fields.harvest import Harvest, Pick
 from showring.games.farmers_fields.reckoning import Reckoning, seats_named
+from showring.games.outcome import TURN_CAP_REACHED
 from showring.games.state import State
 
 FAILURES_TO_END = 3
@@ -168,7 +169,7 @@ class FieldsState(State):
             return "three seats harvested nothing"
         if not any(crop in self.land for crop in CROPS):
             return "no crop was left"
-        return "turn cap" if self.round == MOST_ROUNDS else None
+        return TURN_CAP_REACHED if self.round == MOST_ROUNDS else None
 
     def reckon(self, reckoning: Reckoning) -> None:
         self.reckoning, self.phase, self.to_move = reckoning, reckoning.phase, reckoning.tokens

@@ -21,6 +21,7 @@ from showring.games.fierce_farmers.outlook import standing
 from showring.games.fierce_farmers.refusals import why_not
 from showring.games.fierce_farmers.valley import Valley
 from showring.games.fierce_farmers.view import FierceFarmersView, Phase, bed_view, valley_of
+from showring.games.outcome import TURN_CAP_REACHED
 from showring.games.rng import Rng
 from showring.games.state import State
 
@@ -242,7 +243,7 @@ class FierceFarmersState(State):
         if END_OF_GAME in drawn:
             self._count_beds("the end-of-game counter was drawn")
         elif self.year == YEAR_CAP:
-            self._count_beds("the year cap was reached")
+            self._count_beds(TURN_CAP_REACHED)
         else:
             for deals in self.deals * DRAW:
                 add(deals, *drawn.pop())

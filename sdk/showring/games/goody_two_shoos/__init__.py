@@ -20,7 +20,7 @@ class GoodyTwoShoos(Game):
     default_seats = 4
     view_type = GoodyView
     known_options: ClassVar[Mapping[str, Option]] = {"rounds": Option((1, 2, 3), "How many deals make a match.")}
-    search_moves = 500
+    search_moves = 380
     playout_moves = 3
 
     def start(self, seed: Seed) -> GoodyState:

@@ -26,6 +26,7 @@ def text(view: HickView) -> str:
     lines = [_heading(view)]
     lands = [_land_text(farm, seat).split("\n") for seat, farm in enumerate(view["farms"])]
     lines += ["".join(part.ljust(24) for part in row).rstrip() for row in zip(*lands, strict=True)]
+    lines.append("A card's first letters (??? if face down), the neighbour that planted it, and x if it is spent.")
     for seat, farm in enumerate(view["farms"]):
         lines.append(f"seat {seat}: {view['scores'][seat]} points; " + "; ".join(filter(None, _belongings(farm))))
     markets = (f"{town} {market['value']}{_held_by(market)}" for town, market in view["markets"].items())
@@ -91,8 +92,6 @@ def _belongings(farm: Farm) -> list[str]:
 
 
 def _land_text(farm: Farm, owner: int) -> str:
-    """A card's first letters, then the seat that sneaked it in, and an x if it is spent."""
-
     def cell(square: int) -> str:
         plot = farm["land"].get(GRID.names[square])
         if plot is None:

@@ -6,6 +6,7 @@ from typing import Self
 
 from showring.games.auctions import amounts_bid
 from showring.games.cards import Deck, copies
+from showring.games.outcome import TURN_CAP_REACHED
 from showring.games.parched import view as views
 from showring.games.parched.board import (
     FIELDS,
@@ -173,7 +174,7 @@ class ParchedState(State):
             merits = [(side in watered, -watered.get(side, 0)) for side in map(side_of, range(self.seats))]
             self._finish(merits, "both fields were watered" if len(watered) == 2 else "a field was watered")
         elif not self.rounds_left:
-            self._finish([0] * self.seats, "turn cap")
+            self._finish([0] * self.seats, TURN_CAP_REACHED)
 
     def _why_illegal(self, seat: int, action: str) -> str | None:
         verb, _, named = action.partition(" ")

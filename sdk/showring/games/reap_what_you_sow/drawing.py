@@ -18,14 +18,20 @@ def text(view: ReapWhatYouSowView) -> str:
         plot = view["plots"].get(GRID.names[square])
         return f"{plot['crop'] or '(empty)'} {len(_beans(plot)) or '':<2}" if plot else "(infested)"
 
-    lines = [_headline(view), GRID.text(cell)]
+    lines = [_headline(view), GRID.text(cell), "Each cup's crop, and how many beans are in it."]
     for name, plot in view["plots"].items():
         if known := tally(filter(None, _beans(plot))):
             lines.append(f"known in {name}: {describe(known)}")
     lines.append(f"face up: {', '.join(view['row'])}. {_bag(view)}")
     for seat, grower in enumerate(view["growers"]):
-        held = describe(view["hand"]) if seat == view["seat"] else f"{grower['beans']} beans"
-        lines.append(f"seat {seat} ({grower['crop']}): {grower['points']} points, {grower['cups']} farms; holds {held}")
+        held = (
+            describe(view["hand"])
+            if seat == view["seat"]
+            else f"{grower['beans']} hidden"
+            if grower["beans"]
+            else "nothing"
+        )
+        lines.append(f"seat {seat} ({grower['crop']}): points {grower['points']}, farms {grower['cups']}; holds {held}")
     return "\n".join([*lines, *view["log"][-3:]])
 
 

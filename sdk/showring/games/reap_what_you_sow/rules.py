@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Self
 
+from showring.games.outcome import TURN_CAP_REACHED
 from showring.games.reap_what_you_sow.beans import (
     BEANS,
     BONUS,
@@ -256,7 +257,7 @@ class ReapWhatYouSowState(State):
 
     def _end_turn(self, seat: int) -> None:
         if self.turn == TURN_CAP:
-            self._count_farms("the turn cap was reached")
+            self._count_farms(TURN_CAP_REACHED)
         else:
             self.turn, self.to_move = self.turn + 1, ((seat + 1) % len(SEATS),)
 

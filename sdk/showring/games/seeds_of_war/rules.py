@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from showring.games.cards import Deck, copies
+from showring.games.outcome import TURN_CAP_REACHED
 from showring.games.rng import Rng
 from showring.games.seeds_of_war import almanac, opening, refusals, showing
 from showring.games.seeds_of_war.battle import Battle, Side
@@ -298,7 +299,7 @@ class SeedsOfWarState(State):
     def close(self) -> None:
         self.phase, self.battle, self.round = "over", None, min(self.round, LAST_ROUND)
         won = max(self.scores()) >= WINNING_POINTS
-        self._finish(self.scores(), f"a seat reached {WINNING_POINTS} points" if won else "turn cap")
+        self._finish(self.scores(), f"a seat reached {WINNING_POINTS} points" if won else TURN_CAP_REACHED)
 
     def _why_illegal(self, seat: int, action: str) -> str | None:
         return refusals.why(self.land, self.phase, seat, self.hands[seat], action)

@@ -18,7 +18,7 @@ class SowAndGrow(Game):
     seat_counts = (3, 4, 5, 6)
     default_seats = 4
     view_type = SowView
-    search_moves = 250
+    search_moves = 190
     playout_moves = 0
 
     def start(self, seed: Seed) -> SowState:
