@@ -1,5 +1,6 @@
 """The kit and the recorded playthrough, for each installed game."""
 
+import json
 import os
 from pathlib import Path
 
@@ -7,8 +8,11 @@ import pytest
 
 from showring import games
 from showring.testing import check_game, playthrough
+from showring.testing.play import random_play
 
 PLAYTHROUGHS = Path(__file__).with_name("playthroughs")
+MOST_VIEW_BYTES = 16_000
+MOST_ENTRIES = 100
 
 every_game = pytest.mark.parametrize("slug", games.slugs())
 
@@ -25,6 +29,21 @@ def test_plays_as_recorded(slug):
     if os.environ.get("RECORD"):
         recording.write_text(played, encoding="utf-8")
     assert played == recording.read_text(encoding="utf-8")
+
+
+def longest_list(data):
+    if isinstance(data, dict):
+        return longest_list(list(data.values()))
+    return max([len(data), *map(longest_list, data)]) if isinstance(data, list) else 0
+
+
+@every_game
+def test_a_view_stays_small_however_long_the_match(slug):
+    """Random matches are the long ones, and a history of one would soon outgrow any board or deck."""
+    state = games.load(slug, seats=max(games.load(slug).seat_counts)).start(1)
+    views = [state.view(0) for step, _ in enumerate(random_play(state, 1)) if step % 10 == 0]
+    assert max(len(json.dumps(view)) for view in views) < MOST_VIEW_BYTES
+    assert max(map(longest_list, views)) <= MOST_ENTRIES
 
 
 @every_game
