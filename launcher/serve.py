@@ -11,7 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+from launcher.addresses import Address
 from launcher.logs import start_logging
+from launcher.roles import Role
 from launcher.settings import Settings
 from showring.errors import ShowringError
 
@@ -40,6 +42,7 @@ def running(settings: Settings) -> Iterator["Server"]:
     """A started server. Ctrl-C and SIGTERM set its `stopping`."""
     if settings.role and not settings.redis:
         raise ShowringError("--role splits a server over several processes, which need --redis to find each other")
+    _require_free_addresses(settings)
     start_logging(settings)
     os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"  # no forked child uses its parent's channels
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -64,3 +67,10 @@ def running(settings: Settings) -> Iterator["Server"]:
             deadline = threading.Timer(STOP_SECONDS, os._exit, [1])
             deadline.daemon = True
             deadline.start()
+
+
+def _require_free_addresses(settings: Settings) -> None:
+    """Before anything is made or logged, and because gRPC wouldn't say why it can't listen."""
+    for flag, address, role in (("--listen", settings.listen, Role.REFEREE), ("--web", settings.web, Role.DASHBOARD)):
+        if settings.role in (None, role):
+            Address.parse(address).bind(flag).close()

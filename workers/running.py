@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,10 +19,14 @@ from workers.app import QUEUE
 CONCURRENCY = 3
 STOP_SECONDS = 8
 _SOLITARY: dict[str, Any] = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+#: A worker notes its queues on the app and reads them back as it starts, so two in one process must start in turn.
+_choosing_queues = threading.Lock()
 
 
 def run_worker(app: Celery, queues: Sequence[str] = (QUEUE,), concurrency: int = CONCURRENCY) -> None:
     """A prefork worker, until SIGTERM or Ctrl-C. It needs the main thread."""
+    # As it stops, Celery writes a plain line straight to standard output, which would break a log of JSON.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     name = f"showring-{os.getpid()}@{socket.gethostname()}"
     app.Worker(
         hostname=name, queues=list(queues), concurrency=concurrency, quiet=True, redirect_stdouts=False, **_SOLITARY
@@ -32,8 +37,15 @@ def run_worker(app: Celery, queues: Sequence[str] = (QUEUE,), concurrency: int =
 def embedded_worker(app: Celery, queues: Sequence[str] = (QUEUE,), concurrency: int = CONCURRENCY) -> Iterator[None]:
     """A worker on threads of this process."""
     app.set_default()  # the pool's threads look their tasks up there
-    worker = WorkController(app=app, pool_cls="threads", queues=list(queues), concurrency=concurrency, **_SOLITARY)
-    thread = threading.Thread(target=worker.start, name="celery", daemon=True)
+
+    def work() -> None:
+        _choosing_queues.acquire()
+        options = {"queues": list(queues), "concurrency": concurrency, **_SOLITARY}
+        WorkController(
+            app=app, pool_cls="threads", ready_callback=lambda _: _choosing_queues.release(), **options
+        ).start()
+
+    thread = threading.Thread(target=work, name="celery", daemon=True)
     thread.start()
     try:
         yield
