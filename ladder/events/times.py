@@ -17,7 +17,7 @@ _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MOMENT = re.compile(
     rf"""(?:(?P<weekday>{"|".join(_WEEKDAYS)})[a-z]*\.?,?\s)? (?P<date>.+?) (?:,?\s(?:at\s)?|t)
     (?P<hour>\d\d?) (?:[:.h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?|(?=\s?[ap])) \s?(?:(?P<half>[ap])\.?m\.?)?
-    \s?(?P<utc>z|utc|gmt)? \s?(?:(?P<hours>[+-]\d\d?):?(?P<minutes>\d\d)?)?""",
+    \s?(?P<utc>z|utc|gmt)? \s?(?:(?P<hours>[+-](?:1[0-4]|0?\d))(?::?(?P<minutes>[0-5]\d))?)?""",
     re.VERBOSE | re.ASCII,
 )
 _DATE_FORMS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")

@@ -94,7 +94,7 @@ class Draw:
         order = finishing_order(self._field, pairing)
         self._seeds.update(zip(order, sorted(self._seeds[entrant] for entrant in order), strict=True))
         beaten = set(order[pairing.through :])
-        # Those who reached the final unbeaten get it played again if one from the lower bracket wins it.
+        # If one from the lower bracket wins the final against any who are unbeaten, the same table plays it again.
         replayed = pairing.bracket is Bracket.FINAL and order[0] in self._lower and bool(self._upper)
         self._upper -= beaten
         if replayed or (self._double and pairing.bracket is Bracket.UPPER):

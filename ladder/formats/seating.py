@@ -24,13 +24,13 @@ def add_fixture(pairing: Pairing, sides: int, taken: SeatCounts) -> None:
     from scipy.optimize import linear_sum_assignment  # slow to import, and most servers' sweeps never need it
 
     table, here = _filled(pairing.entrants, sides), seats_taken([[pairing]])
-    costs = [
-        [
-            0 if entrant is None else _OUTWEIGHS_ANY_COUNT * here[entrant, seat] + taken[entrant, seat]
-            for entrant in table
-        ]
-        for seat in range(sides)
-    ]
+
+    def cost(entrant: int | None, seat: int) -> int:
+        # House bots go round the table too, or they would leave two entrants with the same last seat to take.
+        laps = here[entrant, seat] // table.count(entrant)
+        return _OUTWEIGHS_ANY_COUNT * laps + (0 if entrant is None else taken[entrant, seat])
+
+    costs = [[cost(entrant, seat) for entrant in table] for seat in range(sides)]
     seating = tuple(table[place] for place in linear_sum_assignment(costs)[1])
     taken.update((entrant, seat) for seat, entrant in enumerate(seating))
     pairing.fixtures.append(Fixture(seating))

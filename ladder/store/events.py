@@ -130,7 +130,7 @@ def field_of(event: Event, entered: dict[int, Entrant]) -> Field:
 
 def count_by_status(connection: Connection) -> dict[EventStatus, int]:
     counts = sa.select(tournaments.c.status, sa.func.count()).group_by(tournaments.c.status)
-    counted = dict(connection.execute(counts).tuples().all())
+    counted = dict(connection.execute(counts).all())
     return {status: counted.get(status, 0) for status in EventStatus}
 
 

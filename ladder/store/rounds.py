@@ -18,6 +18,8 @@ from ladder.store.tables.people import accounts, bots
 from ladder.store.tables.play import matches, seats
 from ladder.store.tables.tournaments import fixtures, pairings
 
+LONGEST_DRAW_SECONDS = 60
+
 _TRIES = (
     sa.select(matches.c.fixture, matches.c.id, matches.c.status, seats.c.rank, seats.c.score, FULL_NAME)
     .select_from(pairings)
@@ -93,6 +95,12 @@ def history_of(stored: Iterable[StoredPairing]) -> list[list[Round]]:
         [[each.pairing for each in in_round] for _, in_round in groupby(in_stage, lambda each: each.round)]
         for _, in_stage in groupby(stored, lambda each: each.stage)
     ]
+
+
+def allow_time_to_draw(connection: Connection) -> None:
+    """Postgres would take a long draw for a frozen worker and end its transaction, at every try."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{LONGEST_DRAW_SECONDS}s'")
 
 
 def add(connection: Connection, event: Event, stage: int, rounds: Sequence[Round]) -> None:

@@ -22,7 +22,8 @@ _MARKS = (
 )
 LARGEST_SETTINGS = 1 << 20
 _HEADINGS = {"name", "fullname", "firstname", "lastname", "username", "student", "email", "bot", "entrant", "player"}
-_BOT_NAME = re.compile(r"(?!n/a$)[^/\s]+ ?/ ?[^/\s]+", re.IGNORECASE)
+# Other columns may hold "n/a", or a mark such as 7/10.
+_BOT_NAME = re.compile(r"(?!n/a$|[\d./ ]+$)[^/\s]+ ?/ ?[^/\s]+", re.IGNORECASE)
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 

@@ -89,6 +89,7 @@ class Director:
         if len(self._field.active) < 2:
             return self._finish("fewer than two entrants were left")
         if not rounds.exists(connection, event, event.round + 1):
+            rounds.allow_time_to_draw(connection)
             stored = rounds.read(connection, event)
             history = rounds.history_of(stored)
             stage, drawn = stages.draw(self._plan.stages, self._field, history)
