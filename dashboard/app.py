@@ -1,16 +1,10 @@
 """The web application."""
 
 import asyncio
-from pathlib import Path
 
 from fastapi import APIRouter, FastAPI
-from fastapi.middleware.gzip import GZipMiddleware
-from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from dashboard import api, assets, event_pages, guide, pages, refusals
-from dashboard.headers import with_strict_headers
-from dashboard.pictures import Pictures
-from dashboard.recent_events import RecentEvents
 from dashboard.site import Site
 
 
@@ -22,24 +16,25 @@ def monitoring_app(probes: APIRouter) -> FastAPI:
 
 
 def dashboard_app(probes: APIRouter, site: Site) -> FastAPI:
-    app = FastAPI(
-        title="Showring",
-        summary="Games, ladders, bots, matches and events. Read-only, and it needs no token.",
-        version="1",
-        openapi_url="/api/openapi.json",
-        generate_unique_id_function=lambda route: route.name,
-        docs_url=None,  # FastAPI's own pages load scripts from other hosts
-        redoc_url=None,
-    )
-    app.state.site, app.state.turn = site, asyncio.Lock()
-    app.state.pictures, app.state.events = Pictures(site.database), RecentEvents(site.database)
-    app.include_router(probes)
-    app.include_router(api.router)
-    for subject in (pages, event_pages, guide, assets):
-        app.include_router(subject.router, include_in_schema=False)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
-    for refusal in refusals.HANDLED:
-        app.add_exception_handler(refusal, refusals.explain)
-    app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(with_strict_headers)
+    app = monitoring_app(probes)
+    app.mount("", _OnFirstVisit(site))
     return app
+
+
+class _OnFirstVisit:
+    """The pages take half a second to import. A server starts without them, and one that nobody watches never pays."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._pages: ASGIApp | None = None
+        self._assembling = asyncio.Lock()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with self._assembling:
+            self._pages = self._pages or await asyncio.to_thread(self._assemble)
+        await self._pages(scope, receive, send)
+
+    def _assemble(self) -> ASGIApp:
+        from dashboard.assembly import assemble
+
+        return assemble(self._site)

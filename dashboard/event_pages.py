@@ -9,13 +9,14 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from dashboard.api import events
+from dashboard.api.events import Pairing, Round
 from dashboard.api.model import page_of
 from dashboard.rendering import render
-from dashboard.visit import Before, Offset, Visit
+from dashboard.visit import PAGE, Before, Offset, Visit
 from ladder.errors import NotFound
 from ladder.formats.model import Bracket
-from ladder.store.events import LIVE, EventStatus
-from ladder.store.tournaments import Pairing, Round
+from ladder.store import showcase
+from ladder.store.events import LIVE
 
 router = APIRouter()
 
@@ -34,9 +35,8 @@ class CrossTable:
 
 @router.get("/events")
 def schedule(request: Request, visit: Visit, before: Before = 0) -> Response:
-    page = events.list_events(visit, before=before)
-    past = [event for event in page.items if event.status not in LIVE]
-    return render(request, "events.html", ahead=ahead(visit), past=past, next=page.next, before=before)
+    past = events.event_page(showcase.past_events(visit.connection, PAGE + 1, before), PAGE)
+    return render(request, "events.html", ahead=ahead(visit), past=past, before=before)
 
 
 @router.get("/events/{event_id}")
@@ -45,12 +45,14 @@ def event(
     visit: Visit,
     event_id: int,
     offset: Offset = 0,
+    tables: Offset = 0,
     asked: Annotated[int, Query(alias="round", ge=0)] = 0,
 ) -> Response:
     whole = events.get_event(visit, event_id)
     if asked > len(whole.rounds):
         raise NotFound(f"event {event_id} has no round {asked} yet")
     bots = [row.bot for row in whole.standings]
+    shown = next((each for each in whole.rounds if each.number == (asked or whole.round)), None)
     return render(
         request,
         "event.html",
@@ -60,14 +62,14 @@ def event(
         offset=offset,
         cross_table=None if whole.cooperative else cross_table(bots, whole.rounds),
         brackets=brackets(whole.rounds),
-        round=next((each for each in whole.rounds if each.number == (asked or whole.round)), None),
+        round=shown,
+        pairings=shown and page_of(shown.pairings[tables:], PAGE, lambda _: tables + PAGE),
+        tables=tables,
     )
 
 
 def ahead(visit: Visit) -> list[events.Event]:
-    """The events under way, then those to come, soonest first."""
-    found = [event for status in LIVE for event in events.list_events(visit, status).items]
-    return sorted(found, key=lambda event: (event.status is EventStatus.SCHEDULED, event.starts_at))
+    return [events.public(event) for event in showcase.events_ahead(visit.connection)]
 
 
 def cross_table(bots: Sequence[str], rounds: Sequence[Round]) -> CrossTable | None:
@@ -75,10 +77,11 @@ def cross_table(bots: Sequence[str], rounds: Sequence[Round]) -> CrossTable | No
     leaders, points = list(bots[:CROSS_TABLE_BOTS]), defaultdict[tuple[str, str], float](float)
     pairings = [pairing for each in rounds if not each.format.eliminates for pairing in each.pairings]
     for pairing in pairings:
-        for match in pairing.matches:
+        rivals = set(pairing.entrants).intersection(leaders)
+        for match in pairing.matches if len(rivals) > 1 else ():
             # In order of rank, so that a bot with two seats ends up with its lower one, as it does in the standings.
             ranks = {bot: rank for rank, bot in sorted(zip(match.ranks or (), match.players, strict=False))}
-            for one, other in permutations(ranks.keys() & pairing.entrants, 2):
+            for one, other in permutations(ranks.keys() & rivals, 2):
                 points[one, other] += 0.5 if ranks[one] == ranks[other] else ranks[one] < ranks[other]
     return CrossTable(leaders, dict(points)) if pairings else None
 

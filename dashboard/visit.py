@@ -10,7 +10,7 @@ from fastapi import Depends, Query, Request
 from sqlalchemy import Connection
 
 from dashboard.pictures import Pictures
-from dashboard.recent_events import RecentEvents
+from dashboard.recent import Recent
 from dashboard.site import Site
 from ladder.bus import BusError, newest_by_line
 from ladder.store import showcase
@@ -34,7 +34,7 @@ SeatNumber = Annotated[
 class _Visit:
     site: Site
     pictures: Pictures
-    events: RecentEvents
+    events: Recent
     connection: Connection
 
     @cached_property

@@ -1,13 +1,15 @@
 """Tournaments."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from fastapi import APIRouter
 
 from dashboard.api.model import Model, Page, moment, page_of
 from dashboard.visit import PAGE, Before, Limit, Visit
-from ladder.formats.model import Format
+from ladder.formats.model import Bracket, Format
 from ladder.store import events, tournaments
+from ladder.store.database import Database
 from ladder.store.events import EventStatus
 
 router = APIRouter(tags=["events"])
@@ -32,13 +34,57 @@ class Event(Model):
     ended_at: datetime | None
 
 
+class EventStanding(Model):
+    rank: int
+    bot: str
+    version: int | None
+    """Frozen at the start."""
+    seed: int
+    stage: int
+    """The last that it reached, from 0. Points, matches and tie-breaks are that stage's."""
+    points: float
+    matches: int
+    byes: int
+    tie_breaks: dict[str, float]
+    """In the order in which they apply."""
+    withdrawn: bool
+
+
+class EventMatch(Model):
+    id: int | None
+    """Null until it is queued, and for a walkover."""
+    status: str
+    """A match's status, or waiting, walkover or unplayed."""
+    players: list[str]
+    ranks: list[int] | None
+    absent: list[str]
+
+
+class Pairing(Model):
+    entrants: list[str]
+    """One alone has a bye."""
+    points: list[float]
+    bracket: Bracket
+    """Empty outside a knockout."""
+    through: list[str]
+    """In a knockout, those who won through."""
+    matches: list[EventMatch]
+
+
+class Round(Model):
+    number: int
+    stage: int
+    format: Format
+    pairings: list[Pairing]
+
+
 class WholeEvent(Event):
     cooperative: bool
     matches_done: int
     matches_expected: int
     """An estimate until the event is over."""
-    standings: list[tournaments.Standing]
-    rounds: list[tournaments.Round]
+    standings: list[EventStanding]
+    rounds: list[Round]
 
 
 @router.get("/events")
@@ -46,25 +92,33 @@ def list_events(
     visit: Visit, status: EventStatus | None = None, limit: Limit = PAGE, before: Before = 0
 ) -> Page[Event]:
     """Events, newest first."""
-    found = tournaments.page(visit.connection, limit + 1, before, status)
-    return page_of([_event(event) for event in found], limit, lambda event: event.id)
+    return event_page(tournaments.page(visit.connection, limit + 1, before, status), limit)
 
 
 @router.get("/events/{event_id}")
 def get_event(visit: Visit, event_id: int) -> WholeEvent:
     """An event, with its standings and every round drawn so far."""
-    whole = visit.events.get(event_id)
+    return visit.events.get(event_id, lambda: _whole(visit.site.database, event_id))
+
+
+def event_page(stored: Sequence[events.Event], limit: int) -> Page[Event]:
+    return page_of([public(event) for event in stored], limit, lambda event: event.id)
+
+
+def _whole(database: Database, event_id: int) -> WholeEvent:
+    with database.snapshot() as connection:
+        whole = tournaments.whole(connection, event_id)
     return WholeEvent(
-        **dict(_event(whole.event)),
+        **dict(public(whole.event)),
         cooperative=whole.event.plan.setup.game.cooperative,
         matches_done=whole.matches_done,
         matches_expected=whole.matches_expected,
-        standings=whole.standings,
-        rounds=whole.rounds,
+        standings=[EventStanding.model_validate(row) for row in whole.standings],
+        rounds=[Round.model_validate(each) for each in whole.rounds],
     )
 
 
-def _event(event: events.Event) -> Event:
+def public(event: events.Event) -> Event:
     plan = event.plan
     return Event(
         id=event.id,

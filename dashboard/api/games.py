@@ -1,5 +1,7 @@
 """The installed games."""
 
+from functools import cache
+
 from fastapi import APIRouter
 
 from dashboard.api.model import Model
@@ -45,10 +47,15 @@ def list_games() -> list[Game]:
 @router.get("/games/{slug}")
 def get_game(slug: str) -> Rulebook:
     """A game, with its rules and the schema of its views."""
-    game = game_class(slug)
+    return _rulebook(game_class(slug))
+
+
+@cache
+def _rulebook(game: type[games.Game]) -> Rulebook:
     return Rulebook(**dict(_game(game)), rules=game.rulebook(), view_schema=game.view_schema())
 
 
+@cache
 def _game(game: type[games.Game]) -> Game:
     return Game(
         slug=game.slug,

@@ -73,7 +73,7 @@ def get_match(visit: Visit, match_id: int) -> Match:
 
 @router.get("/matches/{match_id}/replay", response_model=dict[str, Any])
 def get_replay(visit: Visit, match_id: int) -> Response:
-    """A finished match's seed and moves, as the file that `showring replay` reads."""
+    """A finished match's seed and moves, as a replay file."""
     replay = matches.replay_of(visit.connection, matches.get(visit.connection, match_id))
     return Response(msgspec.json.encode(replay), media_type="application/json")
 

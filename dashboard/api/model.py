@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, from_attributes=True, use_attribute_docstrings=True)
 
 
 class Problem(Model):

@@ -4,6 +4,8 @@ import { morph } from "./morph.js";
 
 const REFRESH_MS = 1500;
 const PATIENCE_MS = 15000;
+// Lets the server give everyone who has this page open the same copy.
+const SHARED = { "Cache-Control": "max-stale" };
 const RERUN = { frames: 60, frameMs: 600, restMs: 4000 };
 
 const main = document.querySelector("main");
@@ -26,7 +28,7 @@ function say(state) {
 }
 
 async function refresh() {
-  const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const response = await fetch(location.href, { headers: SHARED, signal: AbortSignal.timeout(PATIENCE_MS) });
   if (!response.ok) throw new Error(response.statusText);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
   if (paused) return;

@@ -1,4 +1,4 @@
-"""What the public is shown of bots and matches. No query here grows with the number of stored matches."""
+"""What the public is shown of bots, matches and events. No query here grows with the number of stored matches."""
 
 from collections.abc import Collection
 from enum import StrEnum
@@ -8,12 +8,14 @@ import sqlalchemy as sa
 from sqlalchemy import Connection, Row
 
 from ladder.errors import NotFound
-from ladder.store import bots, matches
+from ladder.store import bots, events, matches
 from ladder.store.bots import FULL_NAME
+from ladder.store.events import LIVE, Event, EventStatus
 from ladder.store.matches import StoredMatch
 from ladder.store.status import Kind, Status
 from ladder.store.tables import people, play
 from ladder.store.tables.ratings import standings, version_ratings
+from ladder.store.tables.tournaments import tournaments
 
 _BOT, _VERSION, _MATCH = people.bots.c, people.versions.c, play.matches.c
 
@@ -62,7 +64,7 @@ def find_bot(connection: Connection, full_name: str, game: str) -> Row[Any]:
 
 def names(connection: Connection, bot_ids: Collection[int]) -> dict[int, str]:
     query = sa.select(_BOT.id, FULL_NAME).join(people.accounts).where(_BOT.id.in_(bot_ids))
-    return dict(connection.execute(query).tuples().all())
+    return dict(connection.execute(query).all())
 
 
 def rated_bots(connection: Connection, ladder_id: int) -> set[int]:
@@ -75,7 +77,7 @@ def ladders_of(connection: Connection, bot_id: int) -> list[int]:
 
 
 def version_numbers(connection: Connection, bot_id: int) -> dict[int, int]:
-    return dict(connection.execute(sa.select(_VERSION["id", "number"]).where(_VERSION.bot_id == bot_id)).tuples().all())
+    return dict(connection.execute(sa.select(_VERSION["id", "number"]).where(_VERSION.bot_id == bot_id)).all())
 
 
 def versions(connection: Connection, bot_id: int, ladder_id: int, limit: int, offset: int) -> list[Row[Any]]:
@@ -105,3 +107,15 @@ def ended(connection: Connection, ladder_id: int | None, limit: int, before_id: 
     if before_id:
         conditions.append(_MATCH.id < before_id)
     return matches.where(connection, *conditions, limit=limit, newest_first=True)
+
+
+def events_ahead(connection: Connection) -> list[Event]:
+    """The events under way, then those to come, soonest first."""
+    found = events.where(connection, tournaments.c.status.in_(LIVE))
+    return sorted(found, key=lambda event: (event.status is EventStatus.SCHEDULED, event.starts_at))
+
+
+def past_events(connection: Connection, limit: int, before_id: int = 0) -> list[Event]:
+    """A page of the events that are over, newest first."""
+    earlier = tournaments.c.id < min(before_id or events.LARGEST_ID, events.LARGEST_ID)
+    return events.where(connection, tournaments.c.status.not_in(LIVE), earlier, limit=limit, newest_first=True)

@@ -19,7 +19,7 @@ _BUTTONS = {
     "next": ("Step forward", "ArrowRight", "M9 4L7 6l6 6-6 6 2 2 8-8z"),
     "last": ("Go to the end", "End", "M16 5h3v14h-3zM5 5v14l10-7z"),
 }
-_KEYS = {"← →": "step", "Space": "play", "Home": "start", "End": "end", "V": "next view"}
+_KEYS = {"← →": "step", "Space": "play", "V": "view"}
 _STEPS_A_SECOND = (1, 2, 5, 15)
 
 

@@ -1,6 +1,6 @@
 """Any position of a finished match, without playing it from the start each time."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from typing import Any
 
 from showring.errors import ShowringError
@@ -29,7 +29,7 @@ class Timeline:
                 self._kept.append(state.clone())
 
     def stop_at(self, move: int | None) -> int:
-        """The moves made in the last position that is no later than this move. None stands for the end."""
+        """The moves made in the first position that shows this move. None stands for the end."""
         return self.stops[-1 if move is None else self._step_of(move)]
 
     def view(self, move: int, seat: int | None) -> Any:
@@ -46,4 +46,4 @@ class Timeline:
     def _step_of(self, move: int) -> int:
         if not 0 <= move <= self.stops[-1]:
             raise NoSuchPosition(f"this match has {self.stops[-1]} moves, so there is no move {move}")
-        return bisect_right(self.stops, move) - 1
+        return bisect_left(self.stops, move)

@@ -49,8 +49,10 @@ class Viewer {
     return this.stops.length - 1;
   }
 
+  /** The first position that shows this move, or else the last. */
   stepOf(move) {
-    return Math.max(0, this.stops.findLastIndex((stop) => stop <= move));
+    const step = this.stops.findIndex((stop) => stop >= move);
+    return step < 0 ? this.lastStep : step;
   }
 
   listen() {
@@ -66,16 +68,17 @@ class Viewer {
       const row = event.target.closest("[data-move]");
       if (!row || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      this.go(this.stops.findIndex((stop) => stop >= Number(row.dataset.move)));
+      this.go(this.stepOf(Number(row.dataset.move)));
     };
     document.addEventListener("keydown", (event) => this.press(event));
   }
 
   press(event) {
     const { key, target } = event;
-    const isTheTargets = target.matches("select") ? key !== "v" : key === " " && target.matches("button, summary");
+    const isViewKey = key.toLowerCase() === "v";
+    const isTheTargets = target.matches("select") ? !isViewKey : key === " " && target.matches("button");
     if (isTheTargets || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (key.toLowerCase() === "v") {
+    if (isViewKey) {
       const { seat } = this.fields;
       seat.selectedIndex = (seat.selectedIndex + 1) % seat.length;
       seat.onchange();

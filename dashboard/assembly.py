@@ -1,0 +1,38 @@
+"""Puts the pages, the API and their files together."""
+
+import asyncio
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.staticfiles import StaticFiles
+
+from dashboard import api, assets, event_pages, guide, pages, refusals
+from dashboard.headers import with_strict_headers
+from dashboard.pictures import Pictures
+from dashboard.recent import Recent, sharing_refreshes
+from dashboard.site import Site
+
+
+def assemble(site: Site) -> FastAPI:
+    app = FastAPI(
+        title="Showring",
+        summary="Games, ladders, bots, matches and events. Read-only, and it needs no token.",
+        version="1",
+        openapi_url="/api/openapi.json",
+        generate_unique_id_function=lambda route: route.name,
+        docs_url=None,  # FastAPI's own pages load scripts from other hosts
+        redoc_url=None,
+    )
+    app.state.site, app.state.turn = site, asyncio.Lock()
+    app.state.pictures, app.state.events = Pictures(site.database), Recent()
+    app.include_router(api.router)
+    for subject in (pages, event_pages, guide, assets):
+        app.include_router(subject.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for refusal in refusals.HANDLED:
+        app.add_exception_handler(refusal, refusals.explain)
+    app.add_middleware(sharing_refreshes)
+    app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(with_strict_headers)
+    return app
