@@ -1,0 +1,107 @@
+"""Matches and events for the dashboard to show, stored by the server's own functions but without a referee."""
+
+import time
+
+from ladder.bus import Presence
+from ladder.store import accounts, events, journal, matches, organising, queue
+from ladder.store.database import Lock
+from ladder.store.records import Record
+from ladder.store.status import Status
+from ladder.store.tables import play
+from showring import games
+from showring.arena import play_match
+from showring.bots import HOUSE_BOTS
+from showring.games import Outcome
+from showring.match import Match
+from tests.ladder.store.filling import add_bot, rate, start_matches
+from workers.events import advance
+from workers.roster import read_roster
+
+
+def add_bots(database, count, game="plant"):
+    return [add_bot(database, f"owner{number}", game=game) for number in range(count)]
+
+
+def presence_of(bots):
+    return [Presence(bot.line, bot.session, "test", 0, bot.bot_id, bot.version_id, 8) for bot in bots]
+
+
+class Playing:
+    """One match under way, which a test moves on by hand."""
+
+    def __init__(self, database, lease, stored):
+        self.database, self.lease, self.stored, self.id = database, lease, stored, stored.id
+        self.match = Match(stored.setup.game, stored.seed, stored.setup.clock)
+
+    @classmethod
+    def at(cls, database, table, ladder="plant"):
+        lease, (stored,) = start_matches(database, [table], ladder)
+        return cls(database, lease, stored)
+
+    @classmethod
+    def of(cls, database, game):
+        return cls.at(database, add_bots(database, games.load(game).seats, game), game)
+
+    def move(self, count=1):
+        for _ in range(count):
+            seat = self.match.waiting[0]
+            self.match.answer(seat, self.match.state.legal_actions(seat)[-1], 0)
+        entries = self.match.entries
+        journal.write(self.database, self.lease, journal.Commit(len(entries), [(self.id, 0, entries)]))
+        return self
+
+    def forfeit(self, seat, cause):
+        self.match.forfeit(seat, cause)
+        return self.finish()
+
+    def play_out(self, *house_bots):
+        makers = [HOUSE_BOTS[name] for name in house_bots or ["random"] * self.match.game.seats]
+        self.match = play_match(self.match.game, makers, self.match.seed, self.match.clock)
+        return self.finish()
+
+    def win_for(self, seat):
+        """A result without the play, for tests that count results."""
+        seats = range(self.match.game.seats)
+        self.match.outcome = Outcome([1 + (s != seat) for s in seats], [int(s == seat) for s in seats], "as arranged")
+        return self.finish()
+
+    def void(self, reason):
+        with self.database.write() as connection:
+            queue.void(connection, self.id, reason, again=False)
+        return self
+
+    def finish(self):
+        forfeits = {seat: cause.value for seat, (cause, _) in self.match.forfeits.items()}
+        finish = journal.Finish(self.id, self.match.outcome, forfeits, Record.of(self.match).pack())
+        journal.write(self.database, self.lease, journal.Commit(0, finishes=[finish]))
+        rate(self.database)
+        return self
+
+
+def create_event(database, bots, **keys):
+    """With no bots, entry is open."""
+    values = {"name": "Harvest Cup", "game": "plant", **keys} | ({"entrants": [b.name for b in bots]} if bots else {})
+    with database.write(Lock.SCHEDULING) as connection:
+        definition, bot_ids = organising.check(connection, values, time.time())
+        organiser = accounts.find(connection, "house")
+        return organising.create(connection, organiser, definition.plan, definition.starts[0], bot_ids)
+
+
+def run_event(database, event_id, bots, decide, rounds=1_000):
+    """Let `decide` end each match, until the event is over or so many rounds have been played."""
+    present = {stream.line: stream for stream in presence_of(bots)}
+    while True:
+        with database.write(Lock.SCHEDULING) as connection:
+            advance(connection, read_roster(connection, present), ["test"], time.time())
+            event = events.get(connection, event_id)
+            if event.status not in events.LIVE or event.round > rounds:
+                return
+            lease = journal.take_lease(connection, "test")
+            queued = matches.where(connection, play.matches.c.status == Status.QUEUED)
+            journal.claim(connection, lease, [stored.id for stored in queued])
+        for stored in queued:
+            decide(Playing(database, lease, stored))
+
+
+def lowest_name_wins(playing):
+    return playing.win_for(playing.stored.players.index(min(playing.stored.players)))

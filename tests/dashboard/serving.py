@@ -1,0 +1,78 @@
+"""The dashboard alone, on a real port, over a store that a test fills."""
+
+import socket
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from html.parser import HTMLParser
+
+import httpx
+from fastapi import APIRouter
+
+from dashboard.app import dashboard_app
+from dashboard.site import Site
+from ladder.bus import Bus, LocalBus
+from ladder.store import accounts, ladders, schema
+from ladder.store.database import Database
+from launcher.threads import serving_web
+
+
+class Document(HTMLParser):
+    """A page's elements, as (tag, attributes), and its words."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.elements, self._words = [], []
+        self.feed(html)
+        self.text = " ".join("".join(self._words).split())
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self._words.append(data)
+
+    def values(self, attribute, **having):
+        return [each[attribute] for _, each in self.elements if attribute in each and having.items() <= each.items()]
+
+
+@dataclass
+class Dashboard:
+    database: Database
+    bus: Bus
+    http: httpx.Client
+    url: str
+
+    def get(self, path, **keywords):
+        return self.http.get(path, **keywords).raise_for_status()
+
+    def json(self, path):
+        return self.get(f"/api{path}").json()
+
+    def page(self, path):
+        return Document(self.get(path).text)
+
+    def refusal(self, path):
+        response = self.http.get(f"/api{path}")
+        return response.status_code, response.json().get("error")
+
+
+@contextmanager
+def serving(database, bus=None, bots_address="0.0.0.0:50051", open_signup=True):
+    bus = bus or LocalBus()
+    app = dashboard_app(APIRouter(), Site(database, bus, lambda: bots_address, open_signup))
+    with ExitStack() as stack:
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        stack.enter_context(serving_web(app, listener))
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        http = stack.enter_context(httpx.Client(base_url=url, trust_env=False, timeout=120))
+        yield Dashboard(database, bus, http, url)
+
+
+@contextmanager
+def new_store(folder):
+    with closing(Database(f"sqlite:///{folder}/dashboard.db")) as database:
+        schema.migrate(database)
+        with database.write() as connection:
+            ladders.create_defaults(connection, None)
+            accounts.create(connection, "house", accounts.Role.HOUSE)
+        yield database

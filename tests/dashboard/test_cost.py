@@ -1,0 +1,76 @@
+"""The dashboard shares a process with the referee, so its work is bounded. These tests count work, not time."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import sqlalchemy as sa
+
+from dashboard import recent
+from ladder.store.tables import play
+from tests.dashboard.playing import Playing, add_bots
+
+LISTS = [
+    "/",
+    "/ladders/plant",
+    "/ladders/parched",
+    "/bots/plant/owner0/bot",
+    "/bots/parched/owner0/bot",
+    "/matches",
+    "/matches?ladder=plant&before=200",
+    "/matches?ladder=parched",
+    "/api/matches/live",
+    "/api/bots/plant/owner0/bot/matches?before=200",
+]
+
+
+def double_plant_history(database, times):
+    with database.write() as connection:
+        for _ in range(times):
+            last = connection.scalar(sa.select(sa.func.max(play.matches.c.id)))
+            for table, key in ((play.matches, play.matches.c.id), (play.seats, play.seats.c.match_id)):
+                moved = sa.select(*(key + last if column is key else column for column in table.c))
+                connection.execute(table.insert().from_select(table.c, moved.where(key > 1)))
+
+
+def test_no_list_reads_more_as_history_grows(site, stack):
+    Playing.of(site.database, "parched").win_for(0)
+    Playing.at(site.database, add_bots(site.database, 2)).win_for(0)
+    steps = []
+
+    def count_steps(connection, *_):
+        connection.set_progress_handler(lambda: steps.append(1), 100)
+
+    sa.event.listen(sa.pool.Pool, "checkout", count_steps)
+    stack.callback(sa.event.remove, sa.pool.Pool, "checkout", count_steps)
+
+    def steps_for(path):
+        steps.clear()
+        site.get(path)
+        return len(steps)
+
+    double_plant_history(site.database, 9)
+    with_few = {path: steps_for(path) for path in LISTS}
+    double_plant_history(site.database, 6)
+    assert with_few["/ladders/plant"] > 0
+    assert {path: now for path in LISTS if (now := steps_for(path)) > 1.2 * with_few[path] + 10} == {}
+
+
+def test_open_pages_share_one_answer_and_a_new_visitor_gets_a_fresh_one(site, monkeypatch):
+    monkeypatch.setattr(recent, "PAGE_SECONDS", 3_600)
+
+    def refresh(path="/ladders/plant", encoding="gzip"):
+        return site.get(path, headers={"Cache-Control": "max-stale", "Accept-Encoding": encoding}).text
+
+    before = refresh()
+    Playing.of(site.database, "plant").win_for(0)
+    with ThreadPoolExecutor(8) as crowd:
+        assert set(crowd.map(refresh, ["/ladders/plant"] * 16, ["gzip", "identity"] * 8)) == {before}
+    assert "owner0" not in before
+    assert "owner0" in site.get("/ladders/plant").text
+    assert "owner0" in refresh("/ladders/plant?season=1")
+
+
+def test_a_server_starts_without_importing_the_pages():
+    script = "import sys, launcher.server; print(sorted({'dashboard.api', 'jinja2'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"
