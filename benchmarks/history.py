@@ -1,0 +1,68 @@
+"""Do standings and match lists slow down as history grows?"""
+
+import statistics
+import time
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+
+from sqlalchemy import Connection
+
+from ladder.store import accounts, bots, ladders, matches, ratings, schema
+from ladder.store.database import Database, upsert
+from ladder.store.tables.ratings import standings
+
+BOTS = 100
+#: About the size of a real Plant match's record.
+RECORD_BYTES = 200
+REPEATS = 200
+
+_COUNT = "WITH RECURSIVE counted(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < {count})"
+_MATCHES = """INSERT INTO match (id, status, kind, setup_id, ladder_id, rules_version, seed, attempt, claims, record,
+    reason, rating_order, elo_k, created_at, ended_at) {counted} SELECT n, 'finished', 'ladder', {ladder.setup_id},
+    {ladder.id}, 1, '{seed}', 1, 1, '{record}', 'no field could be placed', n, 16, n, n FROM counted"""
+_SEATS = """INSERT INTO seat (match_id, seat, bot_id, version_id, rank, score, elo) SELECT id, place,
+    1 + (id + place) - (id + place) / {bots} * {bots}, 1 + (id + place) - (id + place) / {bots} * {bots}, 1 + place, 9,
+    1500 FROM match, (SELECT 0 AS place UNION ALL SELECT 1) AS places ORDER BY id, place"""
+
+
+def slowdowns(small_url: str, large_url: str, small: int = 100_000, large: int = 1_000_000) -> dict[str, float]:
+    """By query, its median time on the large history over that on the small one. The two take turns."""
+    with closing(Database(small_url)) as few, closing(Database(large_url)) as many:
+        queries = _fill(few, small), _fill(many, large)
+        ratios = {}
+        for name in queries[0]:
+            times = [(_timed(few, queries[0][name]), _timed(many, queries[1][name])) for _ in range(REPEATS)]
+            on_few, on_many = map(statistics.median, zip(*times, strict=True))
+            ratios[name] = on_many / on_few
+        return ratios
+
+
+def _timed(database: Database, query: Callable[[Connection], object]) -> float:
+    began = time.perf_counter()
+    with database.read() as connection:
+        query(connection)
+    return time.perf_counter() - began
+
+
+def _fill(database: Database, count: int) -> dict[str, Callable[[Connection], object]]:
+    """Rows of the real shape and size, made in bulk. Returns what the two RPCs ask of them."""
+    schema.migrate(database)
+    with database.write(slow=True) as connection:
+        ladders.create_defaults(connection, None)
+        ladder, owner, ids = ladders.find(connection, "plant"), accounts.create(connection, "owner"), range(1, BOTS + 1)
+        for number in ids:
+            bots.add_version(connection, bots.find_or_create(connection, owner, f"bot{number}", "plant").id, "")
+        totals = {"ladder_id": ladder.id, "elo": 1500, "matches": 2 * count // BOTS, "seat_counts": [0, 0]}
+        upsert(connection, standings, [{"bot_id": number, "version_id": number, **totals} for number in ids])
+        ratings.welcome(connection, ladder.id, ids)
+        filling = {"counted": _COUNT.format(count=count), "seed": "0" * 32, "record": "x" * RECORD_BYTES}
+        connection.exec_driver_sql(_MATCHES.format(ladder=ladder, **filling))
+        connection.exec_driver_sql(_SEATS.format(bots=BOTS))
+        if not database.is_sqlite:
+            connection.exec_driver_sql("ANALYZE")  # as autovacuum would have
+    return {
+        "standings": partial(ratings.standings_of, ladder_id=ladder.id, limit=100),
+        "newest matches": partial(matches.of_ladder, ladder_id=ladder.id, limit=100),
+        "old matches": partial(matches.of_ladder, ladder_id=ladder.id, limit=100, before_id=count // 10),
+    }
