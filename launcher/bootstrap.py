@@ -4,12 +4,18 @@ import fcntl
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import product
+
+from sqlalchemy import Connection
 
 from ladder.bus import Bus, BusError, LocalBus, RedisBus
-from ladder.store import accounts, ladders, schema
+from ladder.store import accounts, bots, ladders, schema
 from ladder.store.accounts import Role
 from ladder.store.database import Database, Lock
+from launcher import roles
 from launcher.settings import Settings
+from showring import games
+from showring.bots import HOUSE_BOTS
 from showring.errors import ShowringError
 from showring.files import write_private
 
@@ -66,6 +72,17 @@ def _furnish(database: Database, settings: Settings) -> None:
             admin = accounts.create(connection, Role.ADMIN, Role.ADMIN)
             _write_admin_token(settings, accounts.issue_token(connection, admin))
             log.info("the admin's token is in %s", settings.admin_token_file)
+        if settings.role in (None, roles.Role.HOUSE) and not settings.no_house:
+            _enrol_house_bots(connection)
+
+
+def _enrol_house_bots(connection: Connection) -> None:
+    """So that a tournament can name them as soon as a new server is ready, before they have connected."""
+    house = accounts.find(connection, Role.HOUSE)
+    for slug, name in product(games.slugs(), HOUSE_BOTS):
+        bot = bots.find_or_create(connection, house, name, slug)
+        if bot.active_version_id is None:
+            bots.activate(connection, bot.id, bots.add_version(connection, bot.id, ""), slug)
 
 
 def _write_admin_token(settings: Settings, token: str) -> None:
