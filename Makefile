@@ -4,13 +4,16 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 STUBS ?= sdk
 
-.PHONY: demo test lint proto bench
+.PHONY: demo cluster test lint proto bench
 
 demo: .venv/product
 	$(BIN)/showring demo
 
+cluster: .venv/tools
+	$(BIN)/python -m rig.cluster
+
 test: .venv/tools
-	$(BIN)/python -m pytest --numprocesses 2
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile
 
 lint: .venv/tools
 	$(BIN)/ruff check .

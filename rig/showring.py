@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import urllib.request
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any
 from prometheus_client.parser import text_string_to_metric_families
 
 from rig.processes import Process
-from rig.waiting import free_port
+from rig.waiting import fetch, free_port
 from showring.client.calls import Calls
 from showring.v1.accounts_pb2 import SignUpRequest
 
@@ -66,9 +65,7 @@ class Server(Process):
         return False
 
     def get(self, path: str) -> str:
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(f"http://{self.web}{path}", timeout=30) as response:
-            return str(response.read().decode())
+        return fetch(f"http://{self.web}{path}")
 
     def metric(self, name: str, **labels: str) -> float:
         """The sum of a metric's samples that have these labels."""

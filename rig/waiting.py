@@ -1,8 +1,9 @@
-"""Waiting on conditions, and finding free ports."""
+"""Waiting on conditions, finding free ports, and asking what listens on them."""
 
 import random
 import socket
 import time
+import urllib.request
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
@@ -28,6 +29,12 @@ def free_port() -> int:
         port = random.SystemRandom().randrange(12_000, 32_000)
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port
+
+
+def fetch(url: str) -> str:
+    """A page from this machine, past any proxy that the environment names."""
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=30) as response:
+        return str(response.read().decode())
 
 
 def is_listening(port: int) -> bool:
