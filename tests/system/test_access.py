@@ -11,6 +11,7 @@ from google.protobuf.json_format import ParseDict
 from google.protobuf.message_factory import GetMessageClass
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
+from rig.processes import find_program
 from showring.v1 import accounts_pb2, admin_pb2, tournaments_pb2
 from showring.v1.tournaments_pb2_grpc import TournamentsStub
 
@@ -89,6 +90,9 @@ def test_the_table_has_every_rpc_that_the_server_has(scene):
 
 @pytest.mark.parametrize("rpc", TABLE)
 def test_each_caller_gets_its_status(scene, unique, rpc):
+    if rpc == "Hosting/Submit":
+        find_program("bwrap", "bubblewrap")  # or every upload is refused alike
+
     def status_for(token):
         text = json.dumps(TABLE[rpc][1])
         for name, value in {"ada": scene.ada, "event": scene.event, "new": unique("new")}.items():

@@ -1,0 +1,78 @@
+"""The two distributions, installed as users install them and run from outside the checkout."""
+
+import json
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from rig.processes import Process
+from rig.showring import clean_environment
+from rig.waiting import wait_for
+from tests.system.wire import create_ladder, seat_bots
+
+ROOT = Path(__file__).parents[2]
+HEAVY = {"celery", "fastapi", "numpy", "psycopg", "redis", "scipy", "sqlalchemy", "sqlmodel"}
+
+
+class Environment:
+    def __init__(self, folder):
+        self.folder, self.showring = folder, folder / "venv/bin/showring"
+        subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "venv"], check=True)
+
+    def pip(self, *arguments):
+        python = self.folder / "venv/bin/python"
+        command = [sys.executable, "-m", "pip", "--disable-pip-version-check", "--python", python, *arguments]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    def install(self, *arguments):
+        self.pip("install", "--no-compile", "--constraint", ROOT / "constraints.txt", *arguments)
+
+    def install_wheel_of(self, project):
+        build = [sys.executable, "-m", "build", "--outdir", self.folder / "dist", project]
+        subprocess.run(build, check=True, capture_output=True)
+        self.install(*self.folder.glob("dist/*.whl"))
+
+    def json(self, *arguments):
+        command, environment = [self.showring, *arguments, "--json"], clean_environment(self.folder)
+        done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True, timeout=120)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+
+def test_the_sdk_alone_plays_duels_and_connects(tmp_path, bare_server, stack, unique):
+    sdk = Environment(tmp_path)
+    sdk.install_wheel_of(ROOT / "sdk")
+    assert {package["name"].lower() for package in json.loads(sdk.pip("list", "--format=json"))} & HEAVY == set()
+    assert len(sdk.json("games")) == 13
+    assert sdk.json("play", "plant", "greedy", "random")["matches"][0]["outcome"]["ranks"]
+    assert sdk.json("duel", "plant", "greedy", "random", "--seed", "1")["verdict"] == "better"
+    ladder = create_ladder(bare_server, unique("sdk"))
+    sdk.json("signup", unique("ada"), "--server", bare_server.address)
+    command = [sdk.showring, "connect", "greedy", "--game", "plant", "--name", "alone", "--ladder", ladder]
+    stack.enter_context(Process(command, tmp_path / "bot.log", clean_environment(tmp_path)))
+    (rival,) = seat_bots(bare_server, stack, ladder, 1)
+    assert rival.play_out().outcome.reason == "no field could be placed"
+
+
+@pytest.mark.timeout(600)
+def test_the_wheel_and_a_git_install_each_run_the_demo(tmp_path):
+    whole = Environment(tmp_path)
+
+    def rated_in_a_demo():
+        shown = whole.json("demo", "--seconds", "6")
+        return shown["matches"] > 0 and {row["bot"] for row in shown["standings"]} >= {"house/greedy", "house/random"}
+
+    whole.install_wheel_of(ROOT)
+    wait_for(rated_in_a_demo, "a demo with rated matches", 90)
+    whole.pip("uninstall", "--yes", "showring")
+    whole.install(f"git+{ROOT.as_uri()}")
+    wait_for(rated_in_a_demo, "a demo with rated matches", 90)
+
+
+def test_the_server_asks_for_what_the_sdk_does():
+    whole, sdk = (tomllib.loads((folder / "pyproject.toml").read_text())["project"] for folder in (ROOT, ROOT / "sdk"))
+    assert set(sdk["dependencies"]) < set(whole["dependencies"])
+    assert sdk["version"] == whole["version"]
