@@ -1,5 +1,6 @@
 """The `showring` command. Command modules import heavy things only when they run, so that `--help` is quick."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -49,6 +50,8 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # gRPC's own log lines would bury our one-line errors.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows, say, can't hold every character
+        sys.stdout.reconfigure(errors="replace")
     try:
         sys.exit(build_app()(sys.argv[1:] or ["--help"], prog_name="showring", standalone_mode=False))
     except typer.TyperException as error:
