@@ -55,7 +55,7 @@ class Definition:
 
 def read_definition(values: Mapping[str, Any], now: float, ladder_setup: LadderSetup) -> Definition:
     file, remarks = Section(values, KEYS), list[str]()
-    if not (name := limits.clean_text(file.text("name"), "name", limits.LABEL_LENGTH)):
+    if not (name := file.text("name", longest=limits.LABEL_LENGTH)):
         raise Invalid("name is empty")
     game = game_class(file.slug("game")).slug
     ladder = file.text("ladder", game).lower()

@@ -22,8 +22,8 @@ _MARKS = (
 )
 LARGEST_SETTINGS = 1 << 20
 _HEADINGS = {"name", "fullname", "firstname", "lastname", "username", "student", "email", "bot", "entrant", "player"}
-# Other columns may hold "n/a", or a mark such as 7/10.
-_BOT_NAME = re.compile(r"(?!n/a$|[\d./ ]+$)[^/\s]+ ?/ ?[^/\s]+", re.IGNORECASE)
+# Other columns may hold "n/a", an error such as #DIV/0!, or a mark such as 7/10.
+_BOT_NAME = re.compile(r"(?!n/a$|#|[\d./ ]+$)[^/\s]+ ?/ ?[^/\s]+", re.IGNORECASE)
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -61,7 +61,7 @@ def decode(data: bytes, source: str) -> str:
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file's values. Top-level keys come in lower case, with underscores for hyphens."""
     try:
-        values = tomllib.loads(read_text(path, LARGEST_SETTINGS))
+        values = tomllib.loads(read_text(path, LARGEST_SETTINGS).replace("\N{NO-BREAK SPACE}", " "))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadFile(f"{path} is not valid TOML: {error}") from error
     tidy = {key.lower().replace("-", "_"): value for key, value in values.items()}

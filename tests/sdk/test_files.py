@@ -19,7 +19,7 @@ def saved(tmp_path):
 
 @pytest.mark.parametrize(("encoding", "line_end"), SAVINGS)
 def test_toml_is_read_however_it_was_saved(saved, encoding, line_end):
-    path = saved('Name = "Café Cup"\nmatches-per-pairing = 2\n', encoding, line_end)
+    path = saved('Name = "Café Cup"\nmatches-per-pairing\u00a0= 2\n', encoding, line_end)
     assert read_toml(path) == {"name": "Café Cup", "matches_per_pairing": 2}
 
 
@@ -46,7 +46,7 @@ def test_a_bad_toml_file_is_named_with_the_cause(saved, text, cause):
         "ada/sprout, bo/weed\n",
         'Name,Bot\n"Müller, Ada",ada/sprout\nn/a,bo/weed\n,\n',
         "sep=;\nSpring term;\n\nName;Bot\nAda;ada/sprout\nBo;bo/weed\n",
-        "Bot\tJoined\nada/sprout\t1/2\nbo/weed\t03/2031\n",
+        "Bot\tJoined\nada/sprout\t#DIV/0!\nbo/weed\t03/2031\n",
     ],
 )
 def test_a_list_of_bots_is_read_as_typed_or_exported(saved, text, encoding, line_end):

@@ -11,10 +11,10 @@ import pytest
 
 from rig.crowd import Crowd, Member, Plan
 from rig.waiting import wait_for
-from showring import games
 from showring.v1 import admin_pb2, ladders_pb2
 from showring.v1 import tournaments_pb2 as pb
 from showring.v1.tournaments_pb2_grpc import TournamentsStub
+from tests.system.authors import Author, bot_that
 from tests.system.wire import Wire
 
 
@@ -27,12 +27,12 @@ def definition(**keys):
     return pb.CreateTournamentRequest(definition_json=json.dumps({"name": "Cup", "game": "plant", **keys}))
 
 
-def once(stub, event_id, condition, seconds=120):
+def once(stub, event_id, condition):
     def reached():
         shown = stub.GetTournament(pb.TournamentRequest(tournament_id=event_id))
         return condition(shown) and shown
 
-    return wait_for(reached, f"tournament {event_id} to get there", seconds)
+    return wait_for(reached, f"tournament {event_id} to get there", 180, every=0.2)
 
 
 def matches_of(tournament):
@@ -78,11 +78,10 @@ def test_an_organiser_creates_watches_and_exports_an_event(server, unique, tmp_p
     token = server.sign_up(organiser := unique("organiser"))
     with server.calls(server.admin_token) as calls:
         calls.admin.SetRole(admin_pb2.SetRoleRequest(account=organiser, role="organiser"))
-        wait_for(lambda: server.metric("showring_bots_connected") >= 3 * len(games.slugs()), "the house bots")
     file, entrants = tmp_path / "cup.toml", tmp_path / "entrants.csv"
     file.write_bytes(
         b'\xef\xbb\xbfName = "[bold]Cup"\r\ngame = "Plant"\r\nformat = "round_robin"\r\nrated = false\r\n'
-        b'[final]\r\nformat = "knockout"\r\ntop = 2\r\n'
+        b'wait_seconds = 300\r\n[final]\r\nformat = "knockout"\r\ntop = 2\r\n'
     )
     entrants.write_text("Name;Bot\nOne;House/Greedy\nTwo;house/random\n", "utf-16")
     created = server.json("tournament", "create", file, "--entrants", entrants, token=token)
@@ -97,6 +96,19 @@ def test_an_organiser_creates_watches_and_exports_an_event(server, unique, tmp_p
     assert [(match["round"], sorted(match["players"])) for match in exported["matches"][:2]] == [
         (number, ["house/greedy", "house/random"]) for number in (1, 2)
     ]
+
+
+def test_hosted_bots_are_started_for_their_event(bare_server, service, stack):
+    authors = [Author(bare_server, stack) for _ in range(2)]
+    for author in authors:
+        stack.callback(author.hosting.Retire, author.bot)
+        assert author.submit(bot_that()).status == "active"
+    stub, entrants = service(bare_server, bare_server.admin_token), [f"{author.name}/bot" for author in authors]
+    request = definition(format="round-robin", entrants=entrants, ladder=authors[0].ladder)
+    shown = once(stub, stub.CreateTournament(request).tournament.summary.id, lambda shown: shown.matches_done)
+    (match,) = matches_of(shown)
+    assert (match.status, sorted(match.players)) == ("finished", sorted(entrants))
+    assert authors[0].calls.replay(match.match_id).forfeits == []
 
 
 def test_a_dry_run_and_a_faulty_file_create_nothing(bare_server, service, tmp_path):

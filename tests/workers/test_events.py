@@ -23,6 +23,8 @@ from workers.matchmaking import matchmake
 from workers.rating import refit
 
 HOUR = 3_600
+#: For tests of decisions alone, whose statements other tests here run on Postgres too.
+on_sqlite = pytest.mark.parametrize("backend", ["sqlite"], indirect=True, scope="session")
 
 
 @pytest.fixture
@@ -113,6 +115,7 @@ def rated_bots(ground):
         return connection.scalar(sa.select(sa.func.count()).where(standings.c.matches > 0))
 
 
+@on_sqlite
 class TestAbsence:
     def test_an_absent_bot_is_waited_for_and_then_loses_by_a_walkover_that_moves_no_rating(self, ground):
         ground.connect(*"ab")
@@ -233,6 +236,7 @@ class TestSchedules:
         assert [event.status for event in ground.all_events()] == ["running", "scheduled"]
         assert len(ground.queued()) == 1
 
+    @on_sqlite
     @pytest.mark.parametrize("eve", ["2031-03-29", "2031-10-25"])
     def test_a_daily_event_at_half_past_two_happens_once_on_the_day_that_the_clocks_change(self, ground, eve):
         ground.connect(*"ab")
@@ -244,6 +248,7 @@ class TestSchedules:
         assert days[:2] == [(int(eve[8:]) + 1, "finished"), (int(eve[8:]) + 2, "finished")]
         assert [status for _, status in days[2:]] == ["scheduled"]
 
+    @on_sqlite
     @pytest.mark.parametrize(
         ("back_at", "expected"),
         [

@@ -27,8 +27,10 @@ def when(moment: str) -> str:
 def progress(tournament: Tournament) -> str:
     summary = tournament.summary
     if not summary.round:
-        entry = summary.status == "scheduled" and summary.entry_closes_at
-        return f"{summary.status}, for {when(summary.starts_at)}" + (f"; enter by {when(entry)}" if entry else "")
+        due, closes = f"{summary.status}, for {when(summary.starts_at)}", summary.entry_closes_at
+        if summary.status != "scheduled" or not closes:
+            return due
+        return f"{due}; entry is open until {'then' if closes == summary.starts_at else when(closes)}"
     return (
         f"{summary.status}, round {summary.round}: {tournament.matches_done} of {tournament.matches_expected} matches"
     )
@@ -69,7 +71,8 @@ def _heading(tournament: Tournament) -> Iterator[RenderableType]:
 
 def _standings(tournament: Tournament) -> RenderableType:
     if not tournament.summary.round:
-        return table(("entrants",), [(row.bot,) for row in tournament.standings])
+        entrants = [(row.bot,) for row in tournament.standings]
+        return table(("entrants",), entrants) if entrants else Text("No bot is entered.")
     names, has_final = tie_break_names(tournament), any(row.stage for row in tournament.standings)
     rows = [
         (

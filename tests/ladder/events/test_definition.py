@@ -45,6 +45,11 @@ def test_a_file_sets_its_own_table_clock_and_stages():
     assert (plan.sides, plan.setup.clock) == (3, Clock(250, Clock().bank_ms))
 
 
+def test_a_name_may_hold_a_joined_emoji():
+    name = "Cup \U0001f469\u200d\U0001f33e"
+    assert read(name=name).plan.name == name
+
+
 def test_a_key_without_effect_is_remarked_on():
     assert read(rounds=5).remarks == ["rounds has no effect on this round-robin"]
 
