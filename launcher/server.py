@@ -23,7 +23,7 @@ from launcher.children import child
 from launcher.roles import Role
 from launcher.settings import Settings
 from launcher.threads import refereeing, serving_web
-from referee_service.referee import Backing
+from referee_service.referee import Backing, Referee
 from referee_service.server import Door, RefereeServer
 from showring.client.endpoint import Endpoint
 from workers.app import HOST_QUEUE, Tasks
@@ -56,7 +56,13 @@ class Server:
         self._database = stack.enter_context(bootstrap.open_database(settings))
         context = Context(self._database, self._bus, settings.pace, settings.elo_k, settings.exhibition)
         self._tasks = Tasks(context, settings.redis)
-        self._checks: dict[str, Callable[[], bool]] = {"backends": self._backends_answer}
+        self._started = threading.Event()
+        self._referee: Referee | None = None
+        self._checks = {
+            "start-up": self._started.is_set,
+            "backends": self._backends_answer,
+            "referee": lambda: self._referee is None or self._referee.is_ready,
+        }
 
     def start(self) -> None:
         starters = {
@@ -67,13 +73,12 @@ class Server:
             Role.SCHEDULER: self._start_scheduler,
             Role.HOUSE: self._start_house,
         }
-        if self.settings.role is None:
-            self._checks["referee"] = lambda: False  # until it has started
         if self.settings.metrics:
             self._start_web(monitoring_app(probes(_registry(), self._checks)), self.settings.metrics, "--metrics")
         for role, start in starters.items():
             if self.settings.role in (None, role):
                 start()
+        self._started.set()
 
     @property
     def own_referee(self) -> Endpoint:
@@ -93,7 +98,6 @@ class Server:
 
     def _start_referee(self) -> None:
         settings, address = self.settings, Address.parse(self.settings.listen)
-        address.bind("--listen").close()  # gRPC doesn't say why it can't bind
         backing = Backing(self._database, self._bus, self._tasks.nudge, alone=not settings.redis)
         door = Door(
             settings.listen,
@@ -103,7 +107,7 @@ class Server:
         )
         server = RefereeServer(backing, door)
         port = self._stack.enter_context(refereeing(server, self._fail))
-        self._checks["referee"] = lambda: server.referee.is_ready
+        self._referee = server.referee
         self._listening = address._replace(port=port)
         self.bots_address = f"{'https://' if settings.tls_cert else ''}{self._listening.from_here}"
 
@@ -122,10 +126,9 @@ class Server:
             Premises(self._database, self.own_referee, limits, self._scratch, (settings.data,)), settings.host_capacity
         )
         self._tasks.host_with(host.keep)
-        self._stack.enter_context(host.leased())
         # Threads are enough, since each only waits on a child process. The spare one turns away what doesn't fit.
-        self._stack.enter_context(embedded_worker(self._tasks.app, [HOST_QUEUE], settings.host_capacity + 1))
-        self._stack.callback(host.stopping.set)
+        worker = embedded_worker(self._tasks.app, [HOST_QUEUE], settings.host_capacity + 1)
+        self._stack.enter_context(host.leased(worker))
 
     def _start_scheduler(self) -> None:
         self._stack.enter_context(beat(self._tasks.app))
