@@ -77,7 +77,7 @@ def get_bot(visit: Visit, game: str, owner: str, name: str, ladder: str | None =
     connection = visit.connection
     bot = showcase.find_bot(connection, f"{owner}/{name}", game)
     on = ladders.find(connection, ladder or bot.ladder, season)
-    results = history.results(connection, bot.id, on.id, history.newest_match_id(connection, on.id), RECENT_MATCHES)
+    results = history.results(connection, [bot.id], on.id, RECENT_MATCHES)[bot.id]
     own_row = [row for row in ratings.standings_of(connection, on.id) if row.bot_id == bot.id]
     rated_on = ladders.where(connection, play.ladders.c.id.in_(showcase.ladders_of(connection, bot.id)))
     numbers = showcase.version_numbers(connection, bot.id)

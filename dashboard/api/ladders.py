@@ -107,15 +107,10 @@ def public(visit: Visit, ladder: ladders.Ladder) -> Ladder:
 
 
 def with_form(visit: Visit, ladder: ladders.Ladder, rows: Sequence[ratings.Standing]) -> list[Standing]:
-    connection = visit.connection
-    up_to = history.newest_match_id(connection, ladder.id)
-    availability = availability_of(visit, [row.bot_id for row in rows])
-
-    def form(bot_id: int) -> list[Result]:
-        # Some of a bot's last matches may not be rated yet, or belong to an event.
-        found = history.results(connection, bot_id, ladder.id, up_to, 2 * FORM_MATCHES)
-        return [result_of(result) for result in found[-FORM_MATCHES:]]
-
+    bot_ids = [row.bot_id for row in rows]
+    availability = availability_of(visit, bot_ids)
+    # Some of a bot's last matches may not be rated yet, or belong to an event.
+    latest = history.results(visit.connection, bot_ids, ladder.id, 2 * FORM_MATCHES)
     return [
         Standing(
             rank=row.rank,
@@ -127,7 +122,7 @@ def with_form(visit: Visit, ladder: ladders.Ladder, rows: Sequence[ratings.Stand
             elo=row.elo,
             matches=row.matches,
             availability=availability[row.bot_id],
-            form=form(row.bot_id),
+            form=[result_of(result) for result in latest[row.bot_id][-FORM_MATCHES:]],
         )
         for row in rows
     ]

@@ -1,6 +1,7 @@
 """A bot's latest matches. Each query reads a stated number of them, however many are stored."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,28 +9,15 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder.store import matches
-from ladder.store.matches import LARGEST_ID, StoredMatch
+from ladder.store.matches import StoredMatch
 from ladder.store.tables import play
 
 _SEAT, _MATCH = play.seats.c, play.matches.c
-_LATEST = (
-    sa.select(_SEAT.match_id)
-    .distinct()
-    .where(_SEAT.bot_id == sa.bindparam("bot"), _SEAT.match_id <= sa.bindparam("up_to", type_=sa.BigInteger))
-    .order_by(_SEAT.match_id.desc())
-    .limit(sa.bindparam("limit"))
-)
-_WINDOW = _LATEST.where(_SEAT.rank.is_not(None)).subquery()
 _RESULTS = (
-    sa.select(
-        _MATCH.id,
-        _MATCH.ladder_id,
-        _MATCH.rating_order,
-        _SEAT["bot_id", "version_id", "rank", "score", "forfeit", "elo"],
-    )
-    .select_from(_WINDOW)
-    .join(play.matches, _MATCH.id == _WINDOW.c.match_id)
-    .join(play.seats, _SEAT.match_id == _WINDOW.c.match_id)
+    sa.select(_MATCH.id, _MATCH.ladder_id, _MATCH.rating_order, _SEAT.bot_id, _SEAT.version_id)
+    .add_columns(_SEAT.rank, _SEAT.score, _SEAT.forfeit, _SEAT.elo)
+    .join(play.seats)
+    .order_by(_SEAT.seat)
 )
 
 
@@ -55,25 +43,42 @@ class Result:
 
 def newest_match_id(connection: Connection, ladder_id: int) -> int:
     """Where the histories of a season end."""
-    return connection.scalar(sa.select(sa.func.max(_MATCH.id)).where(_MATCH.ladder_id == ladder_id)) or 0
+    return connection.scalar(matches.newest_ids(_MATCH.ladder_id, _MATCH.id, ladder_id).limit(1)) or 0
 
 
-def results(connection: Connection, bot_id: int, ladder_id: int, up_to: int, limit: int) -> list[Result]:
-    """Of a bot's last results up to a match, those that this ladder rated, in the order in which it did."""
-    rows = connection.execute(_RESULTS.order_by(_SEAT.seat), {"bot": bot_id, "up_to": up_to, "limit": limit})
-    tables = defaultdict(list)
-    # Left to the database, this condition could tempt it to walk the ladder's matches instead of the bot's.
-    for match_id, rated_on, order, *placing in rows:
+def results(connection: Connection, bot_ids: Collection[int], ladder_id: int, limit: int) -> dict[int, list[Result]]:
+    """By bot: those of its last results, as of this season's end, that the season rated, in the order it did."""
+    end = newest_match_id(connection, ladder_id) + 1
+    latest = {
+        bot_id: connection.scalars(_newest(bot_id, end).where(_SEAT.rank.is_not(None)).limit(limit)).all()
+        for bot_id in bot_ids
+    }
+    ids = set().union(*latest.values())
+    wanted = _MATCH.id.in_(ids), _SEAT.match_id.in_(ids)
+    tables, orders = defaultdict(list), {}
+    for match_id, rated_on, order, *placing in connection.execute(_RESULTS.where(*wanted)):
+        # Left to the database, this condition could tempt it to walk the ladder's matches instead of the bots'.
         if rated_on == ladder_id and order is not None:
-            tables[order, match_id].append(Placing(*placing))
-    return [Result(match_id, _own(table, bot_id), table) for (_, match_id), table in sorted(tables.items())]
+            tables[match_id].append(Placing(*placing))
+            orders[match_id] = order
+    return {
+        bot_id: [
+            Result(match_id, _own(tables[match_id], bot_id), tables[match_id])
+            for match_id in sorted(orders.keys() & own_ids, key=orders.__getitem__)
+        ]
+        for bot_id, own_ids in latest.items()
+    }
 
 
 def matches_of(connection: Connection, bot_id: int, limit: int, before_id: int = 0) -> list[StoredMatch]:
     """A page of a bot's matches of every kind, newest first."""
-    up_to = before_id - 1 if before_id else LARGEST_ID
-    ids = connection.scalars(_LATEST, {"bot": bot_id, "up_to": up_to, "limit": limit}).all()
+    ids = connection.scalars(_newest(bot_id, before_id).limit(limit)).all()
     return matches.where(connection, _MATCH.id.in_(ids), limit=limit, newest_first=True)
+
+
+def _newest(bot_id: int, before_id: int) -> sa.Select[int]:
+    """A match counts once, however many seats the bot held."""
+    return matches.newest_ids(_SEAT.bot_id, _SEAT.match_id, bot_id, before_id).group_by(_SEAT.bot_id, _SEAT.match_id)
 
 
 def _own(table: list[Placing], bot_id: int) -> Placing:

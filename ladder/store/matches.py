@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy import ColumnElement, Connection, Row
+from sqlalchemy import Column, ColumnElement, Connection, Row, Select
 
 from ladder.bus import line_of
 from ladder.errors import NotFound, NotNow
@@ -98,8 +98,18 @@ def get(connection: Connection, match_id: int) -> StoredMatch:
 
 def of_ladder(connection: Connection, ladder_id: int, limit: int, before_id: int = 0) -> list[StoredMatch]:
     """A page of a ladder's matches, newest first."""
-    earlier = matches.c.id < min(before_id or LARGEST_ID, LARGEST_ID)
-    return where(connection, matches.c.ladder_id == ladder_id, earlier, limit=limit, newest_first=True)
+    ids = newest_ids(matches.c.ladder_id, matches.c.id, ladder_id, before_id).limit(limit)
+    return where(connection, matches.c.id.in_(connection.scalars(ids).all()), limit=limit, newest_first=True)
+
+
+def newest_ids(owner: Column[int], match_id: Column[int], owner_id: int, before_id: int = 0) -> Select[int]:
+    """The ids of a ladder's or a bot's matches, newest first, in a form that only the index on both columns can serve.
+
+    Given `owner = owner_id`, Postgres drops the owner from the order, and may then walk back through everyone's
+    matches, however long this one has been quiet. A list of two keeps it from doing so.
+    """
+    earlier = match_id < min(before_id or LARGEST_ID, LARGEST_ID)
+    return sa.select(match_id).where(owner.in_([owner_id] * 2), earlier).order_by(owner.desc(), match_id.desc())
 
 
 def record_of(connection: Connection, match: StoredMatch) -> Record:

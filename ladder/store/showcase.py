@@ -77,22 +77,21 @@ def ladders_of(connection: Connection, bot_id: int) -> list[int]:
 
 
 def version_numbers(connection: Connection, bot_id: int) -> dict[int, int]:
-    return dict(connection.execute(sa.select(_VERSION["id", "number"]).where(_VERSION.bot_id == bot_id)).all())
+    return dict(connection.execute(sa.select(_VERSION.id, _VERSION.number).where(_VERSION.bot_id == bot_id)).all())
 
 
 def versions(connection: Connection, bot_id: int, ladder_id: int, limit: int, offset: int) -> list[Row[Any]]:
     """A page of a bot's versions, newest first, each with its fit on this ladder if it has one."""
     fitted = (version_ratings.c.version_id == _VERSION.id) & (version_ratings.c.ladder_id == ladder_id)
-    query = sa.select(people.versions, version_ratings.c["rating", "interval", "matches"]).outerjoin(
-        version_ratings, fitted
-    )
+    fit = version_ratings.c
+    query = sa.select(people.versions, fit.rating, fit.interval, fit.matches).outerjoin(version_ratings, fitted)
     page = query.where(_VERSION.bot_id == bot_id).order_by(_VERSION.number.desc()).limit(limit).offset(offset)
     return list(connection.execute(page))
 
 
 def running(connection: Connection, ladder_id: int | None, limit: int) -> list[StoredMatch]:
     """Matches under way, the oldest first, so that each keeps its place on a screen until it ends."""
-    under_way = sa.select(_MATCH["id", "ladder_id", "kind"]).where(_MATCH.status == Status.RUNNING)
+    under_way = sa.select(_MATCH.id, _MATCH.ladder_id, _MATCH.kind).where(_MATCH.status == Status.RUNNING)
     ids = [
         row.id for row in connection.execute(under_way) if row.kind != Kind.TRIAL and ladder_id in (None, row.ladder_id)
     ]
@@ -101,12 +100,12 @@ def running(connection: Connection, ladder_id: int | None, limit: int) -> list[S
 
 def ended(connection: Connection, ladder_id: int | None, limit: int, before_id: int = 0) -> list[StoredMatch]:
     """A page of the matches that are finished or void, newest first."""
-    conditions = [_MATCH.ended_at.is_not(None), _MATCH.kind != Kind.TRIAL]
-    if ladder_id is not None:
-        conditions.append(_MATCH.ladder_id == ladder_id)
-    if before_id:
-        conditions.append(_MATCH.id < before_id)
-    return matches.where(connection, *conditions, limit=limit, newest_first=True)
+    if ladder_id is None:
+        newest = sa.select(_MATCH.id).where(_MATCH.id < (before_id or matches.LARGEST_ID)).order_by(_MATCH.id.desc())
+    else:
+        newest = matches.newest_ids(_MATCH.ladder_id, _MATCH.id, ladder_id, before_id)
+    ids = connection.scalars(newest.where(_MATCH.ended_at.is_not(None), _MATCH.kind != Kind.TRIAL).limit(limit)).all()
+    return matches.where(connection, _MATCH.id.in_(ids), limit=limit, newest_first=True)
 
 
 def events_ahead(connection: Connection) -> list[Event]:

@@ -4,9 +4,11 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 import sqlalchemy as sa
 
 from dashboard import recent
+from ladder.store import history, matches, showcase
 from ladder.store.tables import play
 from tests.dashboard.playing import Playing, add_bots
 
@@ -24,13 +26,13 @@ LISTS = [
 ]
 
 
-def double_plant_history(database, times):
+def double_history(database, times, after_id):
     with database.write() as connection:
         for _ in range(times):
             last = connection.scalar(sa.select(sa.func.max(play.matches.c.id)))
             for table, key in ((play.matches, play.matches.c.id), (play.seats, play.seats.c.match_id)):
-                moved = sa.select(*(key + last if column is key else column for column in table.c))
-                connection.execute(table.insert().from_select(table.c, moved.where(key > 1)))
+                moved = sa.select(*(key + (last - after_id) if column is key else column for column in table.c))
+                connection.execute(table.insert().from_select(table.c, moved.where(key > after_id)))
 
 
 def test_no_list_reads_more_as_history_grows(site, stack):
@@ -49,11 +51,32 @@ def test_no_list_reads_more_as_history_grows(site, stack):
         site.get(path)
         return len(steps)
 
-    double_plant_history(site.database, 9)
+    double_history(site.database, 9, after_id=1)
     with_few = {path: steps_for(path) for path in LISTS}
-    double_plant_history(site.database, 6)
+    double_history(site.database, 6, after_id=1)
     assert with_few["/ladders/plant"] > 0
     assert {path: now for path in LISTS if (now := steps_for(path)) > 1.2 * with_few[path] + 10} == {}
+
+
+@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+def test_postgres_reaches_a_quiet_ladder_without_walking_the_newer_matches(database):
+    quiet = Playing.of(database, "parched").win_for(0).stored
+    double_history(database, 11, after_id=0)
+    with database.write() as connection:
+        connection.exec_driver_sql("SELECT setval(pg_get_serial_sequence('match', 'id'), 2048)")
+    Playing.of(database, "plant").win_for(0)
+    double_history(database, 11, after_id=2048)
+    with database.write() as connection:
+        connection.exec_driver_sql("ANALYZE")
+
+    counted = sa.text("SELECT sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_xact_user_tables")
+    with database.snapshot() as connection:
+        before = connection.scalar(counted)
+        assert history.newest_match_id(connection, quiet.ladder_id) == 2048
+        assert showcase.ended(connection, quiet.ladder_id, 1)[0].id == 2048
+        assert matches.of_ladder(connection, quiet.ladder_id, 1, before_id=9)[0].id == 8
+        assert history.matches_of(connection, quiet.seats[0].bot_id, 1)[0].id == 2048
+        assert connection.scalar(counted) - before < 500
 
 
 def test_open_pages_share_one_answer_and_a_new_visitor_gets_a_fresh_one(site, monkeypatch):
