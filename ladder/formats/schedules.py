@@ -13,6 +13,8 @@ Table = tuple[int, ...]
 
 #: A round robin of three or more sides seats every combination of entrants if that takes no more tables than this.
 MOST_COMBINATIONS = 130
+#: Otherwise, no two entrants meet more than this many times oftener than any other two.
+MOST_UNEVEN = 2
 _RESTARTS = 12
 
 
@@ -71,8 +73,8 @@ def _patterns(entrants: int, sides: int) -> list[list[int]]:
     while True:
         starts = ([random.permutation(entrants)[:sides] for _ in range(count)] for _ in range(_RESTARTS))
         tried = [_evened(np.array(start), entrants) for start in starts]
-        if covering := [(patterns, meetings) for patterns, meetings in tried if meetings.all()]:
-            best = min(covering, key=lambda each: (np.ptp(each[1]), each[1] @ each[1]))[0]
+        if fair := [(patterns, met) for patterns, met in tried if met.all() and np.ptp(met) <= MOST_UNEVEN]:
+            best = min(fair, key=lambda each: (np.ptp(each[1]), each[1] @ each[1]))[0]
             return [[int(place) for place in pattern] for pattern in best]
         count += ceil(count / 10)
 
