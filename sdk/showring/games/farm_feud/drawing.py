@@ -101,7 +101,8 @@ def _holdings(picture: Picture, x: float, y: float, view: FarmFeudView, seat: in
     owned = sum(land["owner"] == seat for land in view["land"].values())
     picture.rect(x, y, 230, 148, WHITE, rx=8, stroke=LINE)
     picture.seat_badge(x + 24, y + 24, seat, 12, to_move=seat in view["to_move"])
-    picture.text(x + 48, y + 24, f"{owned} land, {view['farmers'][seat]['coins']} coins", 15, font_weight="bold")
+    coins = view["farmers"][seat]["coins"]
+    picture.text(x + 48, y + 24, f"{owned} land, {coins} coin{'s' * (coins != 1)}", 15, font_weight="bold")
     items = _items(view, seat).split(", ")
     for row in (0, 1):
         picture.text(x + 12, y + 52 + 17 * row, ", ".join(items[3 * row : 3 * row + 3]), 13)

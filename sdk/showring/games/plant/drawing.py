@@ -84,7 +84,8 @@ def _emblem(picture: Picture, x: float, y: float, kind: str) -> None:
 
 def _holdings(picture: Picture, x: float, y: float, view: PlantView, seat: int) -> None:
     picture.seat_badge(x, y, seat, 12, to_move=seat in view["to_move"])
-    picture.text(x + 22, y, f"{view['scores'][seat]} points", 16, font_weight="bold")
+    score = view["scores"][seat]
+    picture.text(x + 22, y, f"{score} point{'s' * (score != 1)}", 16, font_weight="bold")
     for place, kind in enumerate([*POINTS, "sheep"]):
         left = view["supply"][seat][kind]
         picture.text(x - 12 + place % 2 * 78, y + 28 + place // 2 * 19, f"{left} {kind}", 13, INK if left else FAINT)
