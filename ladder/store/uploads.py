@@ -43,6 +43,10 @@ def add(connection: Connection, bot: Row[Any], archive: bytes, label: str, ladde
     return version_id
 
 
+def exist(connection: Connection) -> bool:
+    return connection.scalar(sa.select(uploads.c.version_id).limit(1)) is not None
+
+
 def get(connection: Connection, version_id: int) -> Row[Any]:
     return connection.execute(_UPLOADS.where(versions.c.id == version_id)).one()
 

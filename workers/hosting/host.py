@@ -5,12 +5,12 @@ import secrets
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from time import monotonic
 
 from prometheus_client import Counter, Gauge
 
-from ladder.store import hosts
+from ladder.store import hosts, uploads
 from ladder.store.database import DatabaseAway
 from showring.errors import ShowringError
 from workers.hosting import placing, sandbox
@@ -20,7 +20,7 @@ from workers.hosting.stay import Premises, Stay
 log = logging.getLogger(__name__)
 
 RENEW_SECONDS = 2
-PROBE_AGAIN_SECONDS = 30
+PROBE_AGAIN_SECONDS = 10
 #: After a fault of ours a berth is held this long, so that a lasting fault doesn't spin.
 SETBACK_SECONDS = 2
 
@@ -30,7 +30,7 @@ FAULTS = Counter("showring_host_faults_total", "Times that a host could not star
 
 class Host:
     def __init__(self, premises: Premises, capacity: int) -> None:
-        self.stopping = threading.Event()
+        self._stopping = threading.Event()
         self._name = f"{socket.gethostname()}-{secrets.token_hex(4)}"
         self._premises, self._database = premises, premises.database
         self._capacity = capacity
@@ -41,16 +41,17 @@ class Host:
         self._probed_at = 0.0
 
     @contextmanager
-    def leased(self) -> Iterator[None]:
+    def leased(self, worker: AbstractContextManager[object]) -> Iterator[None]:
+        """`worker` calls `keep`. It is started once there is an upload, so that a server with none pays nothing."""
         self._probe()
         self._renew()
-        thread = threading.Thread(target=self._renew_forever, name="host", daemon=True)
+        thread = threading.Thread(target=self._attend, args=(worker,), name="host", daemon=True)
         thread.start()
         try:
             yield
         finally:
-            self.stopping.set()
-            thread.join(RENEW_SECONDS)
+            self._stopping.set()
+            thread.join()
             with suppress(DatabaseAway), self._lock, self._database.write() as connection:
                 hosts.leave(connection, self._name)
 
@@ -60,7 +61,7 @@ class Host:
             return False
         try:
             with RUNNING.track_inprogress():
-                Stay(self._premises, self._name, version_id, token).run(self.stopping)
+                Stay(self._premises, self._name, version_id, token).run(self._stopping)
         except (HostFault, OSError, ShowringError) as fault:
             self._recover(version_id, fault)
         finally:
@@ -86,7 +87,7 @@ class Host:
         self._probe()
         with suppress(DatabaseAway), self._database.write() as connection:
             placing.void_queued(connection, version_id, f"the server could not start a bot: {fault}")
-        self.stopping.wait(SETBACK_SECONDS)
+        self._stopping.wait(SETBACK_SECONDS)
 
     def _probe(self) -> None:
         problem, self._probed_at = sandbox.probe(self._premises.limits, self._premises.private), monotonic()
@@ -94,14 +95,24 @@ class Host:
             log.warning("uploaded bots can't run here: %s", problem)
         self._problem = problem
 
-    def _renew_forever(self) -> None:
-        while not self.stopping.wait(RENEW_SECONDS):
-            if self._problem and monotonic() - self._probed_at > PROBE_AGAIN_SECONDS:
-                self._probe()
-            self._renew()
+    def _attend(self, worker: AbstractContextManager[object]) -> None:
+        with ExitStack() as stack:
+            working = False
+            while not self._stopping.is_set():
+                if not working and (working := self._has_uploads()):
+                    stack.enter_context(worker)
+                self._stopping.wait(RENEW_SECONDS)
+                if self._problem and monotonic() - self._probed_at > PROBE_AGAIN_SECONDS:
+                    self._probe()
+                self._renew()
+
+    def _has_uploads(self) -> bool:
+        with suppress(DatabaseAway), self._database.read() as connection:
+            return uploads.exist(connection)
+        return False
 
     def _renew(self) -> None:
         with suppress(DatabaseAway), self._lock:
-            if not self.stopping.is_set():
+            if not self._stopping.is_set():
                 with self._database.write() as connection:
                     hosts.renew(connection, self._name, self._capacity, self._problem, self._running)

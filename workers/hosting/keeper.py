@@ -1,10 +1,11 @@
 """The process that keeps one bot: its sandbox, its limits and its relay.
 
 It is a process of its own so that a bot's floods cost the referee and other bots nothing. It reads a `Job`, writes
-`Report`s, and ends when its standard input closes.
+`Report`s, and ends when its standard input closes. An empty line there says that the bot's berth is closing.
 """
 
 import asyncio
+import logging
 import os
 import sys
 from pathlib import Path
@@ -30,10 +31,13 @@ SOCKET, SOCKET_INSIDE = "play.sock", "/run/showring/play.sock"
 
 class Keeper:
     def __init__(self, job: Job) -> None:
+        self.berth_is_closing = asyncio.Event()
         self._job, self._limits = job, job.limits
         referee = Endpoint(job.server, job.token, Path(job.tls_ca) if job.tls_ca else None)
         self._relay = Relay(referee, job.game, job.trial_seat)
-        self._cpu = Allowance(job.limits.spare_cpu_seconds, "it used more CPU than one core during its own turns")
+        self._cpu = Allowance(
+            job.limits.spare_cpu_seconds, "it used too much CPU, between its turns or on several cores"
+        )
         self._printing = Allowance(job.limits.spare_output_bytes, "it flooded its output")
         self._cpu_seconds = 0.0
         self._unreported, self._printed_bytes, self._printed_in = b"", 0, 0
@@ -49,6 +53,7 @@ class Keeper:
             finally:
                 await door.stop(None)
             _report(News.BOT_FAULT, str(fault), self._relay.match_in_play)
+            await self.berth_is_closing.wait()  # or the bot could be given another match, and lose that too
             self._relay.resign()
             self._relay.greeted.set()
 
@@ -137,8 +142,13 @@ def _report(news: News, text: str, match_id: int = 0) -> None:
 
 async def main() -> None:
     job = msgspec.json.decode(sys.stdin.buffer.readline(), type=Job)
-    keeping, host_has_gone = asyncio.create_task(Keeper(job).run()), asyncio.Event()
-    asyncio.get_running_loop().add_reader(sys.stdin, host_has_gone.set)
+    keeper, host_has_gone = Keeper(job), asyncio.Event()
+    keeping = asyncio.create_task(keeper.run())
+
+    def hear_host() -> None:
+        (keeper.berth_is_closing if os.read(sys.stdin.fileno(), 1) else host_has_gone).set()
+
+    asyncio.get_running_loop().add_reader(sys.stdin, hear_host)
     await asyncio.wait([keeping, asyncio.create_task(host_has_gone.wait())], return_when=asyncio.FIRST_COMPLETED)
     asyncio.get_running_loop().remove_reader(sys.stdin)
     keeping.cancel()
@@ -151,4 +161,5 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
+    logging.getLogger("showring.client").setLevel(logging.ERROR)  # reconnecting is routine here
     asyncio.run(main())

@@ -46,6 +46,9 @@ def plan(running: Sequence[set[int]], queued: Sequence[set[int]], held: Mapping[
 
 
 def place(context: Context) -> None:
+    with context.database.read() as connection:
+        if not uploads.exist(connection):
+            return
     present = newest_by_line(context.bus.presence())
     with context.database.write(Lock.SCHEDULING) as connection:
         hosts.forget_lapsed(connection)
@@ -81,7 +84,7 @@ def _share_out(connection: Connection, present: Collection[str]) -> Sequence[int
     # Berths that wait for a host are planned afresh each time.
     taken = sa.select(berths.c.version_id, berths.c.closing).where(berths.c.host.is_not(None))
     untaken = set(connection.scalars(sa.select(berths.c.version_id).where(berths.c.host.is_(None)).with_for_update()))
-    wanted, closing = plan(running, queued, dict(connection.execute(taken).tuples().all()), capacity)
+    wanted, closing = plan(running, queued, dict(connection.execute(taken).all()), capacity)
     if untaken - wanted:
         connection.execute(sa.delete(berths).where(berths.c.version_id.in_(untaken - wanted)))
     if wanted - untaken:

@@ -4,6 +4,7 @@ import json
 import os
 import pwd
 import random
+import re
 import select
 import shutil
 import signal
@@ -27,6 +28,15 @@ _NAMESPACES = ("--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts
 _ENVIRONMENT = {"HOME": "/tmp", "LANG": "C.UTF-8", "PYTHONUNBUFFERED": "1", "OMP_NUM_THREADS": "1"}
 # A NUL is printed just before the program starts. Whatever goes wrong until then is our fault, and not the bot's.
 _ANNOUNCED = ("sh", "-c", 'printf "\\0"; exec "$@"', "bot")
+# Every server runs this as it starts, so it only opens the packages, which is much quicker than importing them.
+_PROBE = """
+from importlib.machinery import PathFinder
+for package in ("showring", "grpc"):
+    open(PathFinder.find_spec(package).origin).close()
+print("sound")
+import time
+time.sleep(60)
+"""
 # Places in /proc/PID/stat, counted from after the program's name.
 _CPU_TICKS, _RESIDENT_PAGES = slice(11, 15), 21
 
@@ -51,7 +61,7 @@ class Sandbox:
         """`shown` gives, by their paths inside, what it may read beyond the runtime. It starts in /bot."""
         if missing := next((program for program in _PACKAGES if not shutil.which(program)), None):
             raise HostFault(f"{missing} is missing; install the package {_PACKAGES[missing]}")
-        runtime = Runtime()
+        runtime, self._memory_limit = Runtime(), limits.memory_mb << 20
         if command[0] == "node" and "node" not in runtime.programs:
             raise HostFault("node is missing; install Node.js")
         become_user, drop_root = _user_arguments()
@@ -91,15 +101,19 @@ class Sandbox:
 
     def usage(self) -> Usage:
         """Added up over the sandbox's own /proc, which lists its processes and no others."""
-        pages = ticks = files = 0
+        resident: dict[Path, int] = {}
+        ticks = files = 0
         with suppress(OSError):  # it may have just ended
             scratch = [os.statvfs(self._root / folder) for folder in ("tmp", "dev/shm")]
             files = sum(folder.f_files - folder.f_ffree for folder in scratch)
             for process in (self._root / "proc").glob("[0-9]*"):
                 with suppress(OSError):
                     fields = (process / "stat").read_bytes().rpartition(b")")[2].split()
-                    pages, ticks = pages + int(fields[_RESIDENT_PAGES]), ticks + sum(map(int, fields[_CPU_TICKS]))
-        return Usage(pages * os.sysconf("SC_PAGE_SIZE"), ticks / os.sysconf("SC_CLK_TCK"), files)
+                    resident[process] = int(fields[_RESIDENT_PAGES]) * os.sysconf("SC_PAGE_SIZE")
+                    ticks += sum(map(int, fields[_CPU_TICKS]))
+        if (memory := sum(resident.values())) > self._memory_limit:  # only then is the slower count worth making
+            memory = sum(_share_of_memory(process, whole) for process, whole in resident.items())
+        return Usage(memory, ticks / os.sysconf("SC_CLK_TCK"), files)
 
     def kill(self) -> bytes:
         """End all that is inside, and return the output that was still unread."""
@@ -119,12 +133,25 @@ class Sandbox:
 def probe(limits: Limits, private: Sequence[Path]) -> str | None:
     """Why bots can't be run here, if they can't."""
     try:
-        sandbox = Sandbox(["python", "-c", "import showring; print('sound')"], {}, {}, limits, private)
+        sandbox = Sandbox(["python", "-S", "-c", _PROBE], {}, {}, limits, private)
     except (HostFault, OSError) as fault:
         return str(fault)
-    said = sandbox.output.read().decode(errors="replace").strip().rpartition("\n")[2]
+    said = ""
+    while said != "sound" and (line := sandbox.output.readline()):
+        said = line.decode(errors="replace").strip()
+    is_metered = sandbox.usage().memory_bytes > 0
     sandbox.kill()
-    return None if said == "sound" else f"Python and the SDK don't work inside the sandbox ({said})"
+    if said != "sound":
+        return f"the sandbox's user can't run Python or read the SDK ({said})"
+    return None if is_metered else "the host can't read a sandbox's /proc, so it can't hold bots to their limits"
+
+
+def _share_of_memory(process: Path, resident: int) -> int:
+    """With pages that forked processes share divided among them, where the kernel will say."""
+    with suppress(OSError):
+        if share := re.search(rb"^Pss: +(\d+) kB", (process / "smaps_rollup").read_bytes(), re.MULTILINE):
+            return int(share[1]) << 10
+    return resident
 
 
 def _mounts(runtime: list[object], shown: Mapping[str, Path], limits: Limits) -> list[object]:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
+from typing import IO
 
 import msgspec
 import sqlalchemy as sa
@@ -59,11 +60,13 @@ class Stay:
         with TemporaryDirectory(prefix="bot-", dir=self._premises.scratch) as folder:
             job = self._prepare(Path(folder))
             try:
-                with self._keeping(job, folder):
+                with self._keeping(job, folder) as to_keeper:
                     while not stopping.is_set() and self._is_needed():
                         with suppress(queue.Empty):
                             self._note(self._reports.get(timeout=LOOK_SECONDS))
                         self._write_down()
+                        if self._at_fault and not self._unwritten:
+                            to_keeper.write(b"\n")
             finally:
                 with suppress(HostFault):  # a keeper's last report is that it has ended
                     self._write_down()
@@ -88,7 +91,7 @@ class Stay:
         )
 
     @contextmanager
-    def _keeping(self, job: Job, folder: str) -> Iterator[None]:
+    def _keeping(self, job: Job, folder: str) -> Iterator[IO[bytes]]:
         # In a group of its own, so that Ctrl-C reaches only the host.
         keeper = subprocess.Popen(
             [sys.executable, "-P", "-m", "workers.hosting.keeper"],
@@ -105,7 +108,7 @@ class Stay:
         try:
             with keeper.stdin:
                 keeper.stdin.write(msgspec.json.encode(job) + b"\n")
-                yield
+                yield keeper.stdin
         finally:
             reader.join(STOP_SECONDS)
             keeper.kill()
@@ -166,7 +169,7 @@ def _open_matches(connection: sa.Connection, version_id: int) -> dict[int, str]:
     """Their statuses, by id."""
     seated = sa.exists().where(seats.c.match_id == matches.c.id, seats.c.version_id == version_id)
     query = sa.select(matches.c.id, matches.c.status).where(matches.c.status.in_(OPEN), seated)
-    return dict(connection.execute(query.order_by(matches.c.id)).tuples().all())
+    return dict(connection.execute(query.order_by(matches.c.id)).all())
 
 
 def _write_files(files: bundles.Files, root: Path) -> None:
