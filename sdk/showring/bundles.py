@@ -3,12 +3,14 @@
 Everything happens in memory, so a bundle that is refused has written nothing.
 """
 
+import codecs
 import io
 import os
 import re
 import shlex
 import stat
 import tomllib
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -17,6 +19,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
+from showring.bots.loading import MAIN_FILE
 from showring.errors import ShowringError, printable, suggest
 from showring.files import decode
 
@@ -26,10 +29,14 @@ MOST_FILES = 5_000
 PATH_BYTES = 240
 MANIFEST = "showring.toml"
 MANIFEST_BYTES = 10_000
-MAIN_FILE = "bot.py"
 
-_LEFT_OUT = {".git", ".hg", ".venv", "venv", ".env", "__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db"}
-_LEFT_OUT |= {".idea", ".vscode", ".mypy_cache", ".pytest_cache", ".ruff_cache", "showring-data"}
+_LEFT_OUT = {
+    *(".git", ".hg", ".idea", ".vscode", ".venv", "venv", ".env", "showring-data"),
+    *("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
+    *("__MACOSX", ".DS_Store", "Icon\r", "Thumbs.db", "desktop.ini"),
+}
+#: A folder that holds this file is a virtual environment, whatever its name.
+_VENV_MARK, _MOST_VENVS = "pyvenv.cfg", 20
 _ENTRY_MARK = b"PK\x01\x02"
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 
@@ -56,7 +63,7 @@ def pack(path: Path) -> bytes:
     elif path.name.lower().endswith((".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")):
         raise BadBundle(f"{path} is not a zip; unpack it, and submit the folder")
     else:
-        files = _gather([_Member(path.name, stat.S_ISREG(path.stat().st_mode), partial(path.open, "rb"))])
+        files = _gather([_Member(path.name, stat.S_ISREG(path.stat().st_mode), partial(_open, path))])
     command_of(files)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -90,15 +97,21 @@ def command_of(files: Files) -> list[str]:
         return [f"./{command[0]}", *command[1:]] if command[0] in files else command
     if "bot" in manifest:
         spec = _words([manifest["bot"]])[0]
-    elif len(lone := [name for name in files if "/" not in name and name.lower().endswith(".py")]) == 1:
-        spec = lone[0]
     elif MAIN_FILE in files:
         spec = MAIN_FILE
+    elif len(lone := _python_files(files)) == 1:
+        spec = lone[0]
     elif len(files) == 1 and files[script := min(files)].startswith(b"#!"):
         return [f"./{script}"]
     else:
         raise BadBundle(f'nothing says what to run: add {MAIN_FILE}, or a {MANIFEST} with command = "..."')
     return ["python", "-P", "-m", "showring.hosted", spec]
+
+
+def _python_files(files: Files) -> list[str]:
+    """Those at the top, less any tests beside them."""
+    names = [name for name in files if "/" not in name and name.lower().endswith(".py")]
+    return [name for name in names if not name.startswith("test_")] or names
 
 
 def _read_manifest(data: bytes) -> dict[str, object]:
@@ -134,9 +147,13 @@ def _in_folder(folder: Path, prefix: str) -> Iterator[_Member]:
     for entry in os.scandir(folder):
         name, path = prefix + entry.name, Path(entry)
         if not entry.is_dir(follow_symlinks=False):
-            yield _Member(name, entry.is_file(follow_symlinks=False), partial(path.open, "rb"))
-        elif _parts(name) and not (path / "pyvenv.cfg").exists():
+            yield _Member(name, entry.is_file(follow_symlinks=False), partial(_open, path))
+        elif _parts(name) and not (path / _VENV_MARK).exists():
             yield from _in_folder(path, f"{name}/")
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _read_zip(file: IO[bytes]) -> Files:
@@ -156,10 +173,12 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[_Member]:
         with archive.open(info) as file:
             yield file
 
-    for info in archive.infolist():
+    entries = [(_name_in_zip(info).replace("\\", "/"), info) for info in archive.infolist()]
+    venvs = tuple(name.removesuffix(_VENV_MARK) for name, _ in entries if name.endswith(f"/{_VENV_MARK}"))[:_MOST_VENVS]
+    for name, info in entries:
         kind = stat.S_IFMT(info.external_attr >> 16)
-        if not (info.filename.endswith(("/", "\\")) or kind == stat.S_IFDIR):
-            yield _Member(_name_in_zip(info), kind in (0, stat.S_IFREG), partial(opened, info))
+        if not (name.endswith("/") or kind == stat.S_IFDIR or name.startswith(venvs)):
+            yield _Member(name, kind in (0, stat.S_IFREG), partial(opened, info))
 
 
 def _name_in_zip(info: zipfile.ZipInfo) -> str:
@@ -177,20 +196,20 @@ def _gather(members: Iterable[_Member]) -> Files:
         if not (name := "/".join(_parts(member.name))):
             continue
         if not member.is_plain:
-            raise BadBundle(f"{name} is a link or a special file; a bundle holds plain files only")
+            raise BadBundle(f"{printable(name)} is a link or a special file; a bundle holds plain files only")
         if name in files:
-            raise BadBundle(f"{name} is in the bundle twice")
+            raise BadBundle(f"{printable(name)} is in the bundle twice")
         if len(files) == MOST_FILES:
             raise _too_many_files()
         with member.open() as file:
             data = file.read(room + 1)
         if (room := room - len(data)) < 0:
             raise BadBundle(f"a bundle may be {UNPACKED_BYTES >> 20} MiB when unpacked, and this is more")
-        files[name] = _with_runnable_lines(data)
+        files[name] = _with_runnable_lines(name, data)
     if not files:
         raise BadBundle("there are no files to host")
     if both := files.keys() & {str(folder) for name in files for folder in PurePosixPath(name).parents}:
-        raise BadBundle(f"{min(both)} is both a file and a folder")
+        raise BadBundle(f"{printable(min(both))} is both a file and a folder")
     while len({name.partition("/")[:2] for name in files}) == 1 and "/" in min(files):  # a wrapping folder
         files = {name.partition("/")[2]: data for name, data in files.items()}
     return files
@@ -203,14 +222,20 @@ def _parts(name: str) -> tuple[str, ...]:
         raise BadBundle(f"the path {printable(name)} leads out of the bundle")
     if _LEFT_OUT.intersection(path.parts) or path.name.startswith("._") or "node_modules/.bin/" in f"{path}/":
         return ()
-    if not name.isprintable() or len(name.encode()) > PATH_BYTES:
-        raise BadBundle(f"the path {printable(name)} must be printable, and at most {PATH_BYTES} bytes long")
+    if len(name.encode(errors="replace")) > PATH_BYTES:
+        raise BadBundle(f"the path {printable(name)} is over the limit of {PATH_BYTES} bytes")
+    if any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
+        raise BadBundle(f"the path {printable(name)} has a control character, or is not UTF-8")
     return path.parts
 
 
-def _with_runnable_lines(data: bytes) -> bytes:
-    """Linux can't start a script that was saved with Windows's line ends."""
-    return data.replace(b"\r\n", b"\n") if re.match(rb"#![^\n]{0,255}\r\n", data) else data
+def _with_runnable_lines(name: str, data: bytes) -> bytes:
+    """Linux can't start a script that was saved with Windows's line ends or its byte order mark."""
+    script = data.removeprefix(codecs.BOM_UTF8)
+    if not (name.endswith(".sh") or script.startswith(b"#!")):
+        return data
+    # Where the first line ends plainly, a later CRLF may be data, as in a zipapp.
+    return script.replace(b"\r\n", b"\n") if re.match(rb"[^\n]*\r\n", script) else script
 
 
 def _too_many_files() -> BadBundle:
