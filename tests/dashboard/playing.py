@@ -36,6 +36,9 @@ class Playing:
     @classmethod
     def at(cls, database, table, ladder="plant"):
         lease, (stored,) = start_matches(database, [table], ladder)
+        stored.seed = f"{stored.id:032x}"  # so that a test is dealt the same cards every time
+        with database.write() as connection:
+            connection.execute(play.matches.update().where(play.matches.c.id == stored.id).values(seed=stored.seed))
         return cls(database, lease, stored)
 
     @classmethod
