@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 
 #: A stop that takes longer, say because the database hangs, is cut short. That loses no more than a crash does.
 STOP_SECONDS = 25
+#: Between collections. At Python's 700, one commit's turns would all be promoted, and looked through again and again.
+YOUNG_OBJECTS = 20_000
 
 
 def serve(settings: Settings, *, announce: bool = True) -> None:
@@ -56,6 +58,7 @@ def running(settings: Settings) -> Iterator["Server"]:
         from launcher.server import Server
 
         gc.freeze()
+        gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()
         server = Server(settings, stack, scratch)
         for number in (signal.SIGINT, signal.SIGTERM):

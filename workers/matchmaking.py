@@ -12,7 +12,7 @@ from ladder.bus import MATCHES_QUEUED, REFEREES, Presence, newest_by_line
 from ladder.pairing import Contender, choose_tables, pace_factor
 from ladder.scale import NEWCOMER, successor_of
 from ladder.store import ladders, matches, queue, ratings
-from ladder.store.database import Lock
+from ladder.store.database import Lock, among
 from ladder.store.ladders import Ladder
 from ladder.store.queue import Order
 from ladder.store.ratings import Standing
@@ -146,4 +146,5 @@ class _Lobby:
         for bot, moment in due_at.items():
             by_time[moment].append(bot)
         for moment, ids in by_time.items():
-            self._connection.execute(sa.update(people.bots).where(people.bots.c.id.in_(ids)).values(due_at=moment))
+            these = among(self._connection, people.bots.c.id, ids)
+            self._connection.execute(sa.update(people.bots).where(these).values(due_at=moment))

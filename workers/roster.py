@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from ladder.bus import Presence, line_of
 from ladder.store import hosts, queue
 from ladder.store.accounts import Role
+from ladder.store.database import among
 from ladder.store.tables.hosting import berths
 from ladder.store.tables.people import accounts, bots, versions
 
@@ -41,7 +42,7 @@ def read_roster(connection: Connection, present: Mapping[str, Presence]) -> dict
         .join(accounts)
         .join(versions, versions.c.id == bots.c.active_version_id)
         .where(
-            (bots.c.id.in_(connected) & versions.c.bundle.is_(None)) | runnable,
+            (among(connection, bots.c.id, connected) & versions.c.bundle.is_(None)) | runnable,
             bots.c.paused_reason.is_(None),
             ~accounts.c.banned,
         )

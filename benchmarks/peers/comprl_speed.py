@@ -3,6 +3,7 @@
 The game has no rules, and 32 moves, like a match of Plant. Matchmaking runs every 0.1 s and pairs anyone.
 """
 
+import io
 import multiprocessing
 import socket
 import sqlite3
@@ -67,6 +68,8 @@ def bots(port: int) -> None:
     from comprl.client import Agent
     from comprl.client.networking import ClientProtocol
     from twisted.internet import endpoints, reactor
+
+    sys.stdout = io.StringIO()  # its client is talkative
 
     class Idler(Agent):
         def get_step(self, observation: list[float]) -> list[float]:

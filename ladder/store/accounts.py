@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from ladder import limits
 from ladder.errors import AlreadyExists, Denied, Invalid, NotFound, Unauthenticated
-from ladder.store.database import insert_into
+from ladder.store.database import among, insert_into
 from ladder.store.tables.people import accounts, invitations, tokens
 
 
@@ -114,7 +114,9 @@ def authenticate(connection: Connection, token: str) -> Caller:
 def lapsed_tokens(connection: Connection, token_ids: Collection[int]) -> set[int]:
     """Which of these tokens no longer work."""
     good = (
-        sa.select(tokens.c.id).join(accounts).where(tokens.c.id.in_(token_ids), ~tokens.c.revoked, ~accounts.c.banned)
+        sa.select(tokens.c.id)
+        .join(accounts)
+        .where(among(connection, tokens.c.id, token_ids), ~tokens.c.revoked, ~accounts.c.banned)
     )
     return set(token_ids) - set(connection.scalars(good))
 

@@ -3,7 +3,7 @@
 import os
 import threading
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from enum import StrEnum
 from pathlib import Path
@@ -139,6 +139,14 @@ class Database:
                 connection.execute(f"PRAGMA {pragma}")
         else:
             connection.execute(f"SET idle_in_transaction_session_timeout = {IDLE_TRANSACTION_MS}")
+
+
+def among(connection: Connection, column: sa.ColumnElement[int], ids: Iterable[int]) -> sa.ColumnElement[bool]:
+    """IN, for any number of ids. They travel as one parameter, so the statement is compiled only once."""
+    listed = ",".join(map(str, ids))
+    if connection.dialect.name == "sqlite":
+        return column.in_(sa.select(sa.func.json_each(f"[{listed}]").table_valued("value")))
+    return column == sa.any_(sa.cast(sa.literal(f"{{{listed}}}"), postgresql.ARRAY(sa.BigInteger)))
 
 
 def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:

@@ -16,7 +16,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
 from ladder.store import queue
-from ladder.store.database import Database
+from ladder.store.database import Database, among
 from ladder.store.records import pack_entries, unpack_entries
 from ladder.store.status import Status
 from ladder.store.tables.play import journal, matches, referees, seats
@@ -93,7 +93,7 @@ def held_by(lease: int) -> sa.ColumnElement[bool]:
 def claim(connection: Connection, lease: int, match_ids: Collection[int]) -> dict[int, tuple[int, list[Entry]]]:
     """Take those of these matches that nobody else holds. Return, by match, its count of claims and its entries."""
     _hold(connection, lease)
-    free = sa.select(matches.c.id).where(matches.c.id.in_(match_ids), UNCLAIMED | held_by(lease))
+    free = sa.select(matches.c.id).where(among(connection, matches.c.id, match_ids), UNCLAIMED | held_by(lease))
     taken = sa.update(matches).where(matches.c.id.in_(free.with_for_update(skip_locked=True, key_share=True)))
     taken = taken.values(status=Status.RUNNING, referee_id=lease, claims=matches.c.claims + 1)
     rows = connection.execute(taken.returning(matches.c.id, matches.c.claims, matches.c.progress))

@@ -15,6 +15,7 @@ from ladder.setup import Setup
 from ladder.store import setups
 from ladder.store.accounts import Role
 from ladder.store.bots import FULL_NAME
+from ladder.store.database import among
 from ladder.store.records import Record
 from ladder.store.status import DECIDED, Kind, Status
 from ladder.store.tables.people import accounts, bots, versions
@@ -83,7 +84,7 @@ def where(
     if not rows:
         return []
     seat_rows = defaultdict(list)
-    for seat in connection.execute(_SEATS.where(seats.c.match_id.in_([row.id for row in rows]))):
+    for seat in connection.execute(_SEATS.where(among(connection, seats.c.match_id, (row.id for row in rows)))):
         seat_rows[seat.match_id].append(seat)
     known = setups.by_id(connection)
     # A queued match may have been dropped between the two queries.

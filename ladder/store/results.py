@@ -8,6 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
+from ladder.store.database import among
 from ladder.store.status import Status
 from ladder.store.tables.play import matches, seats
 
@@ -53,7 +54,8 @@ def rated(connection: Connection, ladder_id: int) -> Iterator[Decided]:
 def _by_ids(connection: Connection, ids: Sequence[int]) -> list[Decided]:
     if not ids:
         return []
-    query = sa.select(*_OF_MATCH, *_OF_SEAT).join(seats).where(matches.c.id.in_(ids), seats.c.match_id.in_(ids))
+    wanted = (among(connection, column, ids) for column in (matches.c.id, seats.c.match_id))
+    query = sa.select(*_OF_MATCH, *_OF_SEAT).join(seats).where(*wanted)
     found = {}
     for match_id, group in groupby(connection.execute(query.order_by(matches.c.id, seats.c.seat)).all(), itemgetter(0)):
         columns = list(zip(*group, strict=True))
