@@ -130,7 +130,7 @@ def _read_manifest(data: bytes) -> dict[str, object]:
 
 def _words(given: object) -> list[str]:
     try:
-        words = shlex.split(given) if isinstance(given, str) else given
+        words = shlex.split(given.replace("\N{NO-BREAK SPACE}", " ")) if isinstance(given, str) else given
     except ValueError as error:
         raise BadBundle(f"{MANIFEST}: the command can't be split into words: {error}") from error
     if isinstance(words, list) and words and all(isinstance(word, str) and "\0" not in word for word in words):

@@ -108,6 +108,7 @@ def test_scripts_saved_on_windows_are_mended_and_nothing_else_is(name, saved, ho
         ({"bot.py": b"", "showring.toml": b'bot = "lib/x.py:Best"'}, [*HOSTED, "lib/x.py:Best"]),
         ({"play": b"#!/bin/sh\n"}, ["./play"]),
         ({"run": b"", "showring.toml": b"command = \"run --say 'a b'\""}, ["./run", "--say", "a b"]),
+        ({"showring.toml": 'command = "node\xa0main.js"'.encode()}, ["node", "main.js"]),
         ({"showring.toml": b'command = ["node", "my bot.js"]'}, ["node", "my bot.js"]),
         ({"showring.toml": 'command = "node main.js"\r\n'.encode("utf-16")}, ["node", "main.js"]),
         ({"showring.toml": 'command = "node main.js"\r\n'.encode("utf-8-sig")}, ["node", "main.js"]),

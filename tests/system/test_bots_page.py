@@ -47,7 +47,9 @@ def first_rated_match(server, bot):
             return any(row.bot == bot and row.matches for row in calls.standings("plant"))
 
         wait_for(is_rated, f"a rating for {bot}", PATIENCE_SECONDS, every=0.25)
-        played = [match for match in calls.matches("plant", 1_000) if bot in match.players and match.rated]
+        played = [
+            match for match in calls.matches("plant", 1_000) if bot in match.players and match.status == "finished"
+        ]
         return calls.replay(played[-1].id)
 
 

@@ -2,6 +2,7 @@
 
 import socket
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -80,18 +81,28 @@ def test_a_bot_that_fills_its_scratch_folder_runs_out_of_room_and_then_of_files(
     assert reason == "it made more than 4,000 scratch files"
 
 
+def bundles_in_use(server):
+    found = []
+    for process in server.family():
+        with suppress(psutil.NoSuchProcess):
+            if "workers.hosting.keeper" in process.cmdline():
+                found.append(Path(process.cwd(), "bot"))
+    return found
+
+
 def test_a_bot_reaches_no_canary_and_no_listener(try_out, bare_server, stack, tmp_path):
-    canaries = [tmp_path / "canary", bare_server.data / "canary"]
+    anothers_bundle = wait_for(lambda: bundles_in_use(bare_server), "the neighbour to start")[-1]
+    canaries = [folder / "canary" for folder in (tmp_path, bare_server.data, anothers_bundle)]
     for canary in canaries:
         canary.write_text("secret")
-        stack.callback(canary.unlink)
+        stack.callback(canary.unlink, missing_ok=True)
     listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
     deed = f"""
         print([os.path.exists(path) for path in {[*map(str, canaries)]}], os.listdir())
         print("connected" if socket.socket().connect_ex({listener.getsockname()}) == 0 else "refused")
     """
     reason, log = try_out(bot_that(deed))
-    assert (reason, log) == ("", "[False, False] ['bot.py']\nrefused\n")
+    assert (reason, log) == ("", "[False, False, False] ['bot.py']\nrefused\n")
     listener.setblocking(False)
     with pytest.raises(BlockingIOError):
         listener.accept()

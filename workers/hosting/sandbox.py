@@ -25,7 +25,13 @@ SETUP_SECONDS = 30
 ALLOCATION_SLACK_MB = 1024
 _PACKAGES = {"bwrap": "bubblewrap", "setpriv": "util-linux", "prlimit": "util-linux", "choom": "util-linux"}
 _NAMESPACES = ("--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try")
-_ENVIRONMENT = {"HOME": "/tmp", "LANG": "C.UTF-8", "PYTHONUNBUFFERED": "1", "OMP_NUM_THREADS": "1"}
+_ENVIRONMENT = {
+    "HOME": "/tmp",
+    "LANG": "C.UTF-8",
+    "PYTHONUNBUFFERED": "1",
+    "OMP_NUM_THREADS": "1",
+    "GRPC_ENABLE_FORK_SUPPORT": "0",  # or gRPC complains in the log of a bot that uses multiprocessing
+}
 # A NUL is printed just before the program starts. Whatever goes wrong until then is our fault, and not the bot's.
 _ANNOUNCED = ("sh", "-c", 'printf "\\0"; exec "$@"', "bot")
 # Every server runs this as it starts, so it only opens the packages, which is much quicker than importing them.

@@ -46,14 +46,15 @@ def test_it_runs_unprivileged_with_none_of_the_hosts_variables(start, monkeypatc
     assert user != 0
     assert "CapEff:\t0000000000000000" in status
     assert "NoNewPrivs:\t1" in status
-    assert set(names) == {"HOME", "LANG", "OMP_NUM_THREADS", "PATH", "PWD", "PYTHONPATH", "PYTHONUNBUFFERED"}
+    assert set(names) == {
+        *("HOME", "LANG", "PATH", "PWD", "PYTHONPATH"),
+        *("GRPC_ENABLE_FORK_SUPPORT", "OMP_NUM_THREADS", "PYTHONUNBUFFERED"),
+    }
 
 
 def test_it_has_the_sdk_and_numpy(start):
-    assert start("import numpy, showring; say([int(numpy.arange(4).sum()), showring.games.load('plant').slug])")[1] == [
-        6,
-        "plant",
-    ]
+    code = "import numpy, showring; say([int(numpy.arange(4).sum()), showring.games.load('plant').slug])"
+    assert start(code)[1] == [6, "plant"]
 
 
 def test_it_reads_its_bundle_and_writes_only_scratch_files(start):
