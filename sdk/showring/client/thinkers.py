@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import Generic, TypeVar
 
@@ -11,41 +12,67 @@ Thought = TypeVar("Thought")
 
 
 class Thinkers(Generic[Thought]):
-    """Unlike an executor, hands results back in batches, and lets the process end while a bot is stuck."""
+    """Unlike an executor, hands results back in batches, and lets the process end while a bot is stuck.
+
+    A job's clock is running, so it must never queue behind a slow one: while any job waits, a spare thread is on its
+    way. Only one is, so that quick jobs don't cost a thread each.
+    """
 
     def __init__(self, deliver: Callable[[Thought], None]) -> None:
         self._loop = asyncio.get_running_loop()
         self._deliver = deliver
-        self._jobs: SimpleQueue[Callable[[], Thought] | None] = SimpleQueue()
+        self._jobs: deque[Callable[[], Thought]] = deque()
         self._done: deque[Thought] = deque()
-        self._threads = 0
-        self._unfinished = 0
+        self._lock = threading.Lock()
+        #: Idle threads wait here, to be told whether to go on.
+        self._calls: SimpleQueue[bool] = SimpleQueue()
+        self._idle = 0
+        self._spare_called = False
         self._collecting = False
 
     def submit(self, job: Callable[[], Thought]) -> None:
-        """Start a job at once: its clock is running, so it never queues behind a slow one."""
-        self._unfinished += 1
-        if self._unfinished > self._threads:
-            self._threads += 1
-            threading.Thread(target=self._work, name="thinker", daemon=True).start()
-        self._jobs.put(job)
+        with self._lock:
+            self._jobs.append(job)
+            self._call_spare()
 
     def close(self) -> None:
-        for _ in range(self._threads):
-            self._jobs.put(None)
+        self._calls.put(False)
+
+    def _call_spare(self) -> None:
+        if self._jobs and not self._spare_called:
+            self._spare_called = True
+            if self._idle:
+                self._idle -= 1
+                self._calls.put(True)
+            else:
+                threading.Thread(target=self._work, name="thinker", daemon=True).start()
 
     def _work(self) -> None:
-        while job := self._jobs.get():
-            self._done.append(job())
-            if not self._collecting:
-                self._collecting = True
-                try:
-                    self._loop.call_soon_threadsafe(self._collect)
-                except RuntimeError:  # the loop has closed
-                    return
+        while True:
+            self._spare_called = False
+            while job := self._next_job():
+                self._hand_back(job())
+            if not self._calls.get():
+                self._calls.put(False)  # for the next thread
+                return
+
+    def _next_job(self) -> Callable[[], Thought] | None:
+        with self._lock:
+            if not self._jobs:
+                self._idle += 1
+                return None
+            job = self._jobs.popleft()
+            self._call_spare()
+            return job
+
+    def _hand_back(self, thought: Thought) -> None:
+        self._done.append(thought)
+        if not self._collecting:
+            self._collecting = True
+            with suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(self._collect)
 
     def _collect(self) -> None:
         self._collecting = False
         while self._done:
-            self._unfinished -= 1
             self._deliver(self._done.popleft())
