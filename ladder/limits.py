@@ -35,6 +35,8 @@ ROUND_ROBIN_ENTRANTS = 100
 TOURNAMENT_SEATS = 30_000
 
 _NAME = re.compile(rf"[a-z0-9][a-z0-9_.-]{{0,{NAME_LENGTH - 1}}}")
+#: Python calls these unprintable, but Persian names and many emoji are spelt with them.
+_JOINERS = str.maketrans("", "", "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}")
 
 
 def clean_name(name: str, of: str) -> str:
@@ -48,7 +50,7 @@ def clean_name(name: str, of: str) -> str:
 
 
 def clean_text(text: str, what: str, longest: int) -> str:
-    if len(text) > longest or not text.isprintable():
+    if len(text) > longest or not text.translate(_JOINERS).isprintable():
         raise Invalid(f"{what} must be one line of at most {longest} characters")
     return text.strip()
 

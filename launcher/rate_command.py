@@ -1,5 +1,7 @@
 """The command that rates results from anywhere."""
 
+import unicodedata
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +22,8 @@ def rate(
     from ladder.results_file import read_results
 
     fitted = fit(read_results(file), prior=not no_prior)
+    for first, second in _lookalikes(fitted.ratings):
+        err.print(f'"{printable(first)}" and "{printable(second)}" are rated apart. If they are one, spell them alike.')
     several = len(fitted.groups) > 1
     if several:
         err.print(f"These players form {len(fitted.groups)} groups that never met. Compare ratings only within one.")
@@ -46,3 +50,12 @@ def rate(
         ]
         headers = (">rank", "player", ">rating", ">95%", ">matches")
         out.print(table(headers, rows, f"Group {number}" if several else None))
+
+
+def _lookalikes(players: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Names that differ only in case, in the width of their letters, or by a full stop at the end."""
+    seen: dict[str, str] = {}
+    for player in sorted(players):
+        first = seen.setdefault(unicodedata.normalize("NFKC", player).casefold().rstrip("."), player)
+        if first != player:
+            yield first, player

@@ -13,8 +13,6 @@ from showring.errors import printable, suggest
 Choice = TypeVar("Choice", bound=StrEnum)
 
 LONGEST_TEXT = 200
-#: Emoji and some scripts need these, though they print nothing themselves.
-_JOINERS = str.maketrans("\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}", "--")
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -36,9 +34,7 @@ class Section:
     def text(self, key: str, default: str | None = None, longest: int = LONGEST_TEXT) -> str:
         if not isinstance(value := self._get(key, default), str):
             raise self._wrong(key, "text in quotes")
-        text = " ".join(value.split())
-        limits.clean_text(text.translate(_JOINERS), key, longest)
-        return text
+        return limits.clean_text(" ".join(value.split()), key, longest)
 
     def slug(self, key: str, default: str | None = None) -> str:
         return _joined(self.text(key, default), "-")

@@ -27,3 +27,12 @@ def test_each_group_has_a_table_and_names_stay_text(two_clubs, capsys):
     first, second = capsys.readouterr().out.split("Group 2")
     assert first.index("[red]ada") < first.index("bo")
     assert " x " in second
+
+
+@pytest.mark.parametrize("twin", ["ADA", "ada.", "\N{FULLWIDTH LATIN SMALL LETTER A}da"])
+def test_names_that_look_alike_are_pointed_out(tmp_path, capsys, twin):
+    rows = [(1, "ada", 1), (1, "bo", 2), (2, twin, 1), (2, "bo", 2)]
+    (tmp_path / "results.csv").write_text(to_csv(("match", "player", "rank"), rows), encoding="utf-8")
+    rate(tmp_path / "results.csv")
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert (f'"{twin}"' in warning, '"ada"' in warning, "rated apart" in warning) == (True, True, True)

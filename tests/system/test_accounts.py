@@ -33,9 +33,11 @@ def refusal(call, request):
 def test_a_class_signs_up_by_invitation_and_no_secret_is_stored_or_logged(start_server):
     server = start_server("--signup", "invitation", "--no-house", "--log-level", "debug")
     assert "by invitation" in server.run("signup", "ada").stderr
-    (server.folder / "class.csv").write_text("Name;Email\r\nAda;a@example.org\r\n\r\n=Bob;b@example.org\r\n", "utf-16")
+    (server.folder / "class.csv").write_text(
+        "Name;Email\r\nA\u200cda;a@example.org\r\n\r\n=Bob;b@example.org\r\n", "utf-16"
+    )
     rows = list(csv.reader(admin(server, "invite", "--from", "class.csv").splitlines()))
-    assert [row[0] for row in rows] == ["name", "Ada, a@example.org", "'=Bob, b@example.org"]
+    assert [row[0] for row in rows] == ["name", "A\u200cda, a@example.org", "'=Bob, b@example.org"]
     assert "is taken" in server.run("signup", "house", "--invitation", rows[1][1]).stderr
     token = server.json("signup", "Ada", "--invitation", rows[1][1])["token"]
     assert "has been used" in server.run("signup", "bob", "--invitation", rows[1][1]).stderr
