@@ -18,16 +18,17 @@ from benchmarks.games import random_moves_a_second
 from benchmarks.ladder_rig import Throughput, ladder_rig
 from benchmarks.latency import move_to_next_turn
 from benchmarks.report import print_table, ratios, spread
+from ladder.limits import MATCHES_PER_BOT
 from rig.backends import Postgres
 from showring import games
 
 BOTS = 32
 #: By name: the back end, the referees, and the matches that each bot plays at once.
 LOADS = {
-    "Postgres and Redis": ("postgres", 1, 32),
-    "Postgres and Redis, two referees": ("postgres", 2, 32),
+    "Postgres and Redis": ("postgres", 1, MATCHES_PER_BOT),
+    "Postgres and Redis, two referees": ("postgres", 2, MATCHES_PER_BOT),
     "Postgres and Redis, one match a bot": ("postgres", 1, 1),
-    "SQLite, one process": ("sqlite", 1, 32),
+    "SQLite, one process": ("sqlite", 1, MATCHES_PER_BOT),
 }
 MEGABYTE = 1 << 20
 

@@ -50,7 +50,7 @@ def running(settings: Settings) -> Iterator["Server"]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="showring-")))
-        if settings.redis:
+        if settings.redis and settings.role in (None, Role.WORKER):
             # Forked workers count through files. prometheus_client looks for this as it is imported.
             os.environ.setdefault("PROMETHEUS_MULTIPROC_DIR", str(scratch))
         # What is imported lasts for good, so the collector needn't look through it, now or in the middle of play.

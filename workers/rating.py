@@ -12,7 +12,7 @@ from ladder.store.tables import play
 from workers.context import Context
 
 #: After a fit, a ladder rests for this many times as long as the fit took.
-REST_FACTOR = 10
+REST_FACTOR = 20
 #: Should its worker die, a fit is tried again after this long, plus as long again for each `FIT_APART_FROM` matches.
 CLAIM_SECONDS = 10
 #: A fit over more matches than this runs in a process of its own, which gives way to play.

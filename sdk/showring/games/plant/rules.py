@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Self
 
 from showring.games.plant.board import Squares, board_of
-from showring.games.plant.view import Field, PlantView
+from showring.games.plant.view import PlantView
 from showring.games.state import State
 
 BOARD_SIZES = {2: 5, 3: 6, 4: 7}
@@ -24,6 +24,8 @@ COVERS = {
 class PlantState(State):
     def __init__(self, seats: int) -> None:
         self.board = board_of(BOARD_SIZES[seats])
+        #: The kind and the owner of what stands on each square. The three that follow say the same, as sets.
+        self.standing: dict[str, tuple[str, int]] = {}
         self.by_kind: dict[str, Squares] = dict.fromkeys(SUPPLY, 0)
         self.by_owner: list[Squares] = [0] * seats
         self.empty: Squares = self.board.everywhere
@@ -34,7 +36,7 @@ class PlantState(State):
     def from_view(cls, view: PlantView) -> Self:
         state = cls(len(view["supply"]))
         for name, field in view["board"].items():
-            state._put(field["kind"], state.board.by_name[name], field["owner"])
+            state._put(field["kind"], name, field["owner"])
         state.supply = [dict(supply) for supply in view["supply"]]
         state.to_move = tuple(view["to_move"])
         if not state.to_move:
@@ -42,18 +44,11 @@ class PlantState(State):
         return state
 
     def view(self, seat: int | None) -> PlantView:
-        board: dict[str, Field] = {
-            name: {"kind": kind, "owner": owner}
-            for owner, owned in enumerate(self.by_owner)
-            for kind, squares in self.by_kind.items()
-            if squares & owned
-            for name in self.board.names(squares & owned)
-        }
         return {
             "seat": seat,
             "to_move": list(self.to_move),
             "size": self.board.size,
-            "board": board,
+            "board": {name: {"kind": kind, "owner": owner} for name, (kind, owner) in self.standing.items()},
             "supply": [dict(supply) for supply in self.supply],
             "scores": self.scores(),
         }
@@ -93,7 +88,7 @@ class PlantState(State):
     def _play(self, actions: Mapping[int, str]) -> None:
         (seat,) = self.to_move
         kind, name = actions[seat].split()
-        self._put(kind, self.board.by_name[name], seat)
+        self._put(kind, name, seat)
         self.supply[seat][kind] -= 1
         # Farms go down against the clock, and whoever places the last one plants first.
         following = max(seat - 1, 0) if kind == "farm" else (seat + 1) % len(self.supply)
@@ -101,10 +96,13 @@ class PlantState(State):
         if not self._can_place(following):
             self._harvest()
 
-    def _put(self, kind: str, square: Squares, owner: int) -> None:
-        if not square & self.empty:  # the covered field leaves the game
-            self.by_kind = {other: squares & ~square for other, squares in self.by_kind.items()}
-            self.by_owner = [squares & ~square for squares in self.by_owner]
+    def _put(self, kind: str, name: str, owner: int) -> None:
+        square = self.board.by_name[name]
+        if name in self.standing:  # the covered field leaves the game
+            covered, loser = self.standing[name]
+            self.by_kind[covered] &= ~square
+            self.by_owner[loser] &= ~square
+        self.standing[name] = kind, owner
         self.by_kind[kind] |= square
         self.by_owner[owner] |= square
         self.empty &= ~square
@@ -114,7 +112,10 @@ class PlantState(State):
         return bool(supply["sheep"]) or any(supply[crop] and self._field_sites(crop) for crop in POINTS)
 
     def _points(self, fields: Squares) -> int:
-        return sum([worth * (fields & self.by_kind[crop]).bit_count() for crop, worth in POINTS.items()])
+        points = 0
+        for crop, worth in POINTS.items():
+            points += worth * (fields & self.by_kind[crop]).bit_count()
+        return points
 
     def _harvest(self) -> None:
         corn, sheep = self.by_kind["corn"], self.by_kind["sheep"]
