@@ -89,11 +89,11 @@ def latency(run: Run) -> None:
 
 
 def crowd(run: Run) -> None:
-    """Every bot thinks for a second over every move, on the default clock, until each has had two matches."""
+    """Every bot thinks for a second over every move, on the default clock, until each has had two more matches."""
     with ladder_rig("postgres") as rig:
         rig.add_bots(run.crowd, processes=max(2, run.crowd // 1_000), concurrency=1, think_seconds=1)
-        peak, deadline = 0, time.monotonic() + 300
-        while rig.rated() < run.crowd and time.monotonic() < deadline:
+        peak, goal, deadline = 0, rig.rated() + run.crowd, time.monotonic() + 300
+        while rig.rated() < goal and time.monotonic() < deadline:
             peak = max(peak, rig.memory("referee"))
             time.sleep(1)
         forfeits = rig.referees[0].metric("showring_forfeits_total")

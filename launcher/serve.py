@@ -47,6 +47,7 @@ def running(settings: Settings) -> Iterator["Server"]:
     _require_free_addresses(settings)
     start_logging(settings)
     os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"  # no forked child uses its parent's channels
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or a fit would take every core from play
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="showring-")))

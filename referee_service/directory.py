@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Callable
 
 from ladder.bus import PRESENCE_CHANGED, REFEREES, Bus, BusError, Presence, newest_by_line
@@ -12,6 +11,7 @@ from referee_service.wakeup import Wakeup
 log = logging.getLogger(__name__)
 
 REFRESH_SECONDS = 1.0
+SECONDS_A_STREAM = 0.001
 #: After a fault of ours, how long bots have to find their way back before their absence counts.
 GRACE_SECONDS = 15.0
 
@@ -54,10 +54,9 @@ class Directory:
 
     async def run(self) -> None:
         while True:
-            began = time.thread_time()
             await self.refresh()
             # A crowd that arrives together is announced together.
-            await asyncio.sleep(min(0.02 + time.thread_time() - began, REFRESH_SECONDS / 2))
+            await asyncio.sleep(min(0.02 + SECONDS_A_STREAM * len(self.local), REFRESH_SECONDS / 2))
             await self.wakeup.wait(REFRESH_SECONDS)
 
     async def refresh(self) -> None:

@@ -10,7 +10,7 @@ from ladder.bus import Notice
 from ladder.errors import OverLimit, Unauthenticated
 from ladder.store import accounts
 from ladder.store.database import Database, DatabaseAway
-from referee_service import metrics
+from referee_service import chores, metrics
 from referee_service.clock import FairClock
 from referee_service.directory import Directory
 from referee_service.relay import Offer, Word, encode
@@ -72,13 +72,7 @@ class Gateway:
             self.remove(stream)
 
     async def keep_time(self) -> None:
-        while True:
-            await asyncio.sleep(TIMEKEEPING_SECONDS)
-            now = self._clock.now()
-            for line, stream in self._streams.items():
-                stream.keep_time(now)
-                if self._directory.find(line) is not stream.presence:
-                    stream.close(Replaced(_REPLACED))
+        await chores.repeat(self._visit_streams, TIMEKEEPING_SECONDS)
 
     async def check_tokens(self) -> None:
         while True:
@@ -89,6 +83,13 @@ class Gateway:
                     for stream in streams:
                         if stream.token_id in lapsed:
                             stream.close(Unauthenticated("the token has been revoked, or its account banned"))
+
+    def _visit_streams(self) -> None:
+        now = self._clock.now()
+        for line, stream in self._streams.items():
+            stream.keep_time(now)
+            if self._directory.find(line) is not stream.presence:
+                stream.close(Replaced(_REPLACED))
 
     def _lapsed(self, token_ids: set[int]) -> set[int]:
         with self._database.read() as connection:

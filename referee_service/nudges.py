@@ -10,11 +10,13 @@ log = logging.getLogger(__name__)
 
 #: The first nudge goes at once. Those that follow wait, so that a busy ladder's tasks each get a fair batch.
 SPACING_SECONDS = 0.1
+#: Matchmaking reads every bot that is connected, so in a crowd it is left to its beat.
+SECONDS_A_BOT = 0.002
 
 
 class Nudges:
-    def __init__(self, start_task: Callable[[str], None]) -> None:
-        self._start_task = start_task
+    def __init__(self, start_task: Callable[[str], None], count_bots: Callable[[], int]) -> None:
+        self._start_task, self._count_bots = start_task, count_bots
         self._wanted: set[str] = set()
         self._wakeup = Wakeup()
 
@@ -31,4 +33,4 @@ class Nudges:
                     await asyncio.to_thread(self._start_task, task)
                 except Exception as error:  # whatever the broker's trouble, the next sweep does the work
                     log.debug("could not start %s: %s", task, error)
-            await asyncio.sleep(SPACING_SECONDS)
+            await asyncio.sleep(max(SPACING_SECONDS, SECONDS_A_BOT * self._count_bots()))

@@ -39,7 +39,7 @@ class Referee:
     def __init__(self, backing: Backing) -> None:
         self.name = f"referee-{secrets.token_hex(4)}"
         self.clock = FairClock()
-        self.nudges = Nudges(backing.start_task)
+        self.nudges: Nudges = Nudges(backing.start_task, lambda: len(self.directory.local) + len(self.directory.remote))
         self.directory = Directory(self.name, backing.bus, self.clock, partial(self.nudges.ask, "matchmake"))
         self.gateway = Gateway(backing.database, self.directory, self.clock)
         self.relay = Relay(self.name, backing.bus, self._deliver)

@@ -13,12 +13,12 @@ from referee_service.wakeup import Wakeup
 from showring.errors import ShowringError
 from showring.v1 import play_pb2 as pb
 
-HEARTBEAT_SECONDS = 1.0
+HEARTBEAT_SECONDS = 2.0
 SILENCE_SECONDS = 5.0
 #: A seat whose last word was lost on the relay is forgotten after this long.
 FORGET_SECONDS = 600.0
 
-_HEARTBEAT = encode(pb.RefereeEvent(heartbeat=pb.Heartbeat()))
+HEARTBEAT = encode(pb.RefereeEvent(heartbeat=pb.Heartbeat()))
 
 
 class Replaced(ShowringError):
@@ -114,7 +114,7 @@ class Stream:
         if self._heartbeats and now - self._heard_at > SILENCE_SECONDS:
             self.close(ComeBack(f"nothing came from the bot for {SILENCE_SECONDS:g} s"))
         elif now - self._wrote_at > HEARTBEAT_SECONDS and not self._outbox:
-            self.send(_HEARTBEAT)
+            self.send(HEARTBEAT)
 
     def close(self, reason: ShowringError) -> None:
         """End the stream, and stop its clocks."""

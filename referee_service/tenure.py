@@ -12,7 +12,7 @@ from ladder.store.database import Database, DatabaseAway
 from ladder.store.journal import Commit
 from ladder.store.matches import StoredMatch
 from ladder.store.status import Status
-from referee_service import metrics
+from referee_service import chores, metrics
 from referee_service.clock import FairClock
 from referee_service.directory import Directory
 from referee_service.relay import Relay, Report
@@ -91,12 +91,15 @@ class Tenure:
 
     async def look_round_forever(self) -> None:
         now = self._clock.now()
-        while True:
-            await asyncio.sleep(LOOK_ROUND_SECONDS)
+
+        def look_round() -> None:
+            nonlocal now
             before, now = now, self._clock.now()
             for table in self._tables.values():
                 table.look_round(now, now - before)
                 self._queue(table)
+
+        await chores.repeat(look_round, LOOK_ROUND_SECONDS)
 
     def _queue(self, table: Table) -> None:
         if table.needs_commit and table not in self._waiting:

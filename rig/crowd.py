@@ -41,6 +41,8 @@ class Plan(msgspec.Struct):
 
 
 class Crowd(Process):
+    start_seconds = 600
+
     def __init__(self, folder: Path, name: str, plan: Plan) -> None:
         file = folder / f"{name}.json"
         file.write_bytes(msgspec.json.encode(plan))
@@ -76,7 +78,7 @@ class _Watched(BotStream):
         self._witness = witness
 
     def hear(self, event: pb.RefereeEvent) -> None:
-        if not self.welcomed.is_set():
+        if event.HasField("welcome"):
             self.welcomed.set()
         if self._witness and event.HasField("turn"):
             turn = event.turn

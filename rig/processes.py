@@ -35,6 +35,7 @@ def is_alive(process: psutil.Process) -> bool:
 
 class Process:
     stop_signal = signal.SIGTERM
+    start_seconds = 120
 
     def __init__(
         self,
@@ -95,7 +96,7 @@ class Process:
                 raise RuntimeError(f"{self.command[0]} ended as it started:\n{self.log[-3000:]}")
             return self.is_ready()
 
-        wait_for(ready, f"{' '.join(self.command)} to start", 120)
+        wait_for(ready, f"{' '.join(self.command)} to start", self.start_seconds)
         return self
 
     def is_ready(self) -> bool:

@@ -20,6 +20,21 @@ READY = "ready"
 #: "owner/name", in a query that joins bots to accounts.
 FULL_NAME = (accounts.c.name + "/" + bots.c.name).label("full_name")
 
+_NEXT_SESSION = (
+    sa.update(bots)
+    .where(bots.c.id == sa.bindparam("bot"))
+    .values(sessions=bots.c.sessions + 1)
+    .returning(bots.c.sessions)
+)
+_UNCHANGED = (
+    sa.select(bots.c.id, bots.c.ladder, versions.c.id.label("version_id"), versions.c.number)
+    .join(versions, versions.c.id == bots.c.active_version_id)
+    .where(bots.c.account_id == sa.bindparam("owner"), bots.c.paused_reason.is_(None), versions.c.bundle.is_(None))
+    .where(
+        *(column == sa.bindparam(column.name) for column in (bots.c.game, bots.c.name, bots.c.ladder, versions.c.label))
+    )
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Admission:
@@ -86,6 +101,17 @@ def ladder_for(connection: Connection, game: str, name: str) -> str:
     return ladder.name
 
 
+def readmit(connection: Connection, caller: Caller, game: str, name: str, label: str, ladder: str) -> Admission | None:
+    """`admit` for a bot that dials in just as it last did, as all do after a restart. It needs no transaction."""
+    asked = {"owner": caller.account_id, "game": game, "name": name, "label": label, "ladder": ladder or game}
+    bot = connection.execute(_UNCHANGED, asked).first()
+    if bot is None or caller.version_id is not None or caller.bot_id not in (None, bot.id):
+        return None
+    session = connection.execute(_NEXT_SESSION, {"bot": bot.id}).scalar_one()
+    line = line_of(bot.id, bot.version_id, hosted=False)
+    return Admission(bot.id, bot.version_id, bot.number, f"{caller.account}/{name}", game, bot.ladder, line, session)
+
+
 def admit(connection: Connection, caller: Caller, game: str, name: str, label: str, ladder: str) -> Admission:
     """Settle which bot and version a new stream plays as."""
     label = limits.clean_text(label, "a version label", limits.LABEL_LENGTH)
@@ -96,8 +122,7 @@ def admit(connection: Connection, caller: Caller, game: str, name: str, label: s
         # A hosted program is whatever its token says, so the same code can be uploaded under any name.
         if caller.version_id is None and (name.strip().lower() or bot.name, game or bot.game) != (bot.name, bot.game):
             raise Denied(f"this token can only play {bot.game} as {bot.full_name}")
-    counted = sa.update(bots).where(bots.c.id == bot.id).values(sessions=bots.c.sessions + 1)
-    session = connection.execute(counted.returning(bots.c.sessions)).scalar_one()
+    session = connection.execute(_NEXT_SESSION, {"bot": bot.id}).scalar_one()
     if caller.version_id is None:
         ladder = ladder_for(connection, bot.game, ladder)
         version_id = _dial_in_version(connection, bot, label)

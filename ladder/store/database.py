@@ -146,7 +146,8 @@ def among(connection: Connection, column: sa.ColumnElement[int], ids: Iterable[i
     listed = ",".join(map(str, ids))
     if connection.dialect.name == "sqlite":
         return column.in_(sa.select(sa.func.json_each(f"[{listed}]").table_valued("value")))
-    return column == sa.any_(sa.cast(sa.literal(f"{{{listed}}}"), postgresql.ARRAY(sa.BigInteger)))
+    # With `= ANY`, a prepared statement would read the text again for every row.
+    return column.in_(sa.select(sa.func.unnest(sa.cast(sa.literal(f"{{{listed}}}"), postgresql.ARRAY(sa.BigInteger)))))
 
 
 def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:

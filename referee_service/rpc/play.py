@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from typing import Any
 
 import grpc
@@ -17,7 +18,7 @@ from ladder.store.database import Database
 from referee_service.referee import Referee
 from referee_service.relay import encode
 from referee_service.rpc.dispatch import Access, Context, in_thread, rpc
-from referee_service.stream import ComeBack, Stream
+from referee_service.stream import HEARTBEAT, HEARTBEAT_SECONDS, ComeBack, Stream
 from showring.errors import ShowringError
 from showring.games.catalogue import game_class
 from showring.v1 import play_pb2 as pb
@@ -25,6 +26,8 @@ from showring.v1 import play_pb2 as pb
 log = logging.getLogger(__name__)
 
 HELLO_SECONDS = 10
+#: A crowd that arrives together queues here, which leaves threads for other calls.
+ADMISSIONS_AT_ONCE = 2
 
 
 class Play:
@@ -32,6 +35,7 @@ class Play:
 
     def __init__(self, database: Database, referee: Referee) -> None:
         self._database, self._referee = database, referee
+        self._admitting = asyncio.Semaphore(ADMISSIONS_AT_ONCE)
 
     @rpc(Access.ANY_TOKEN)
     async def Play(self, requests: object, context: Context, caller: Caller) -> None:
@@ -39,9 +43,9 @@ class Play:
         hello = first.events.pop(0).hello
         if hello.concurrency > limits.MATCHES_PER_BOT:
             raise OverLimit(f"a bot may play {limits.MATCHES_PER_BOT} matches at once, not {hello.concurrency}")
-        bot = await in_thread(self._admit, hello, caller)
         # Left to the first write, which may be cancelled, grpc.aio would send this twice and so never send the status.
         await context.send_initial_metadata(())
+        bot = await self._wait_for(asyncio.create_task(self._admit_in_turn(hello, caller)), context)
         stream = self._open(bot, hello, caller)
         log.debug("%s has connected", bot.name, extra={"bot_id": bot.bot_id})
         reading, writing = (
@@ -61,9 +65,31 @@ class Play:
             self._referee.gateway.remove(stream)
             log.debug("%s has left", bot.name, extra={"bot_id": bot.bot_id})
 
+    async def _wait_for(self, admission: asyncio.Task[Admission], context: Context) -> Admission:
+        """Without heartbeats, the back of a crowd would give up and queue again, and the queue would never shorten."""
+        try:
+            while True:
+                await asyncio.wait([admission], timeout=HEARTBEAT_SECONDS)
+                if admission.done():
+                    return admission.result()
+                self._referee.directory.note_trouble()  # a bot that we keep waiting is not away
+                with suppress(grpc.aio.BaseError, RuntimeError):  # if it has gone, this call is about to be cancelled
+                    await context.write(HEARTBEAT)
+        finally:
+            admission.cancel()
+
+    async def _admit_in_turn(self, hello: pb.Hello, caller: Caller) -> Admission:
+        async with self._admitting:
+            return await in_thread(self._admit, hello, caller)
+
     def _admit(self, hello: pb.Hello, caller: Caller) -> Admission:
+        asked = hello.game, hello.name, hello.version, hello.ladder
+        if all(text.isprintable() for text in asked):  # the rest are for `admit` to refuse
+            with self._database.write_once() as connection:
+                if returning := bots.readmit(connection, caller, *asked):
+                    return returning
         with self._database.write() as connection:
-            return bots.admit(connection, caller, hello.game, hello.name, hello.version, hello.ladder)
+            return bots.admit(connection, caller, *asked)
 
     def _open(self, bot: Admission, hello: pb.Hello, caller: Caller) -> Stream:
         referee = self._referee

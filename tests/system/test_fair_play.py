@@ -100,6 +100,14 @@ def test_a_second_stream_replaces_the_first_and_picks_up_its_turn(bare_server, t
     assert replay_of(bare_server, turn.match_id).forfeits == []
 
 
+def test_a_bot_that_must_queue_for_its_welcome_hears_heartbeats_meanwhile(bare_server, stack, unique):
+    token = bare_server.sign_up(unique("ada"))
+    with Database(bare_server.database_url).write():  # which holds up every admission
+        bot = stack.enter_context(Wire(bare_server.address, token, game="farm-feud"))
+        assert bot.next()[0] == "heartbeat"
+    assert bot.next()[0] == "welcome"
+
+
 def test_a_bot_that_stays_away_forfeits(table):
     first, second, _ = table(move_ms=20_000)
     first.close()

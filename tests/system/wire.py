@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 
+from referee_service.stream import HEARTBEAT_SECONDS
 from rig.waiting import wait_for
 from showring.v1 import admin_pb2, games_pb2
 from showring.v1 import play_pb2 as pb
@@ -53,7 +54,7 @@ class Wire:
     def expect(self, wanted, seconds=60):
         """The next event of this kind, passing over others."""
         beats = 0
-        while beats < seconds:
+        while beats * HEARTBEAT_SECONDS < seconds:
             kind, event = self.next()
             if kind == wanted:
                 return event

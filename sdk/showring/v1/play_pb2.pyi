@@ -482,7 +482,7 @@ Global___Notice: _TypeAlias = Notice  # noqa: Y015
 
 @_typing.final
 class Heartbeat(_message.Message):
-    """The referee sends one on any stream that has been quiet for a second."""
+    """The referee sends one on any stream that has been quiet for two seconds, even before its Welcome."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
