@@ -19,8 +19,8 @@ lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
-	fresh=$$(mktemp -d) && trap 'rm -r $$fresh' EXIT && $(MAKE) --silent proto STUBS=$$fresh && \
+	$(BIN)/lint-imports --no-logo
+	@fresh=$$(mktemp -d) && trap 'rm -r $$fresh' EXIT && $(MAKE) --silent proto STUBS=$$fresh && \
 		diff --recursive --exclude=__pycache__ --exclude=__init__.py $$fresh/showring/v1 sdk/showring/v1 || \
 		{ echo "the stubs are stale: run make proto"; exit 1; }
 

@@ -6,8 +6,7 @@ from itertools import combinations
 from math import ceil, comb, gcd
 
 import numpy as np
-
-from ladder.posterior import Integers
+from numpy.typing import NDArray
 
 Table = tuple[int, ...]
 
@@ -79,7 +78,7 @@ def _patterns(entrants: int, sides: int) -> list[list[int]]:
         count += ceil(count / 10)
 
 
-def _evened(patterns: Integers, entrants: int) -> tuple[Integers, Integers]:
+def _evened(patterns: NDArray[np.intp], entrants: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Move one place at a time while that evens out the distances. Also return how often each distance occurs."""
     circle = np.arange(entrants)
     meetings = np.bincount(((patterns[:, :, None] - patterns[:, None, :]) % entrants).ravel(), minlength=entrants)

@@ -26,6 +26,9 @@ class Blighted(Gleaning):
         state._play = lambda actions: 1 / 0
         return state
 
+    def sample_state(self, view, seed):  # so that only the referee meets the bug
+        return Gleaning().sample_state(view, seed)
+
 class Clumsy(Gleaning):
     slug = "clumsy"
 

@@ -31,7 +31,7 @@ class Environment:
         self.pip("install", "--no-compile", "--constraint", ROOT / "constraints.txt", *arguments)
 
     def install_wheel_of(self, project):
-        build = [sys.executable, "-m", "build", "--outdir", self.folder / "dist", project]
+        build = [sys.executable, "-m", "build", "--wheel", "--outdir", self.folder / "dist", project]
         subprocess.run(build, check=True, capture_output=True)
         self.install(*self.folder.glob("dist/*.whl"))
 
