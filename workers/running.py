@@ -1,14 +1,16 @@
 """The ways to run the tasks: an ordinary worker, a worker inside another process, and the beat."""
 
 import os
+import signal
 import socket
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from celery import Celery
+import billiard
+from celery import Celery, signals
 from celery.beat import Scheduler
 from celery.platforms import EX_OK
 from celery.worker import WorkController, state
@@ -18,6 +20,8 @@ from workers.app import QUEUE
 #: Enough that a long fit holds up neither matchmaking nor rating.
 CONCURRENCY = 3
 STOP_SECONDS = 8
+#: How long a prefork worker's tasks have to finish when it is stopped.
+GRACE_SECONDS = 4
 _SOLITARY: dict[str, Any] = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
 #: A worker notes its queues on the app and reads them back as it starts, so two in one process must start in turn.
 _choosing_queues = threading.Lock()
@@ -27,10 +31,27 @@ def run_worker(app: Celery, queues: Sequence[str] = (QUEUE,), concurrency: int =
     """A prefork worker, until SIGTERM or Ctrl-C. It needs the main thread."""
     # As it stops, Celery writes a plain line straight to standard output, which would break a log of JSON.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    signals.worker_shutting_down.connect(_cut_short)
     name = f"showring-{os.getpid()}@{socket.gethostname()}"
     app.Worker(
         hostname=name, queues=list(queues), concurrency=concurrency, quiet=True, redirect_stdouts=False, **_SOLITARY
     ).start()
+
+
+def _cut_short(**_: object) -> None:
+    """Celery waits without limit for a task, and a child can sit for 30 s on a result that nobody will collect.
+
+    Every task is a sweep that commits whole or not at all, so killing one loses nothing.
+    """
+
+    def kill_children() -> None:
+        for pid in filter(None, (child.pid for child in billiard.active_children())):
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+    deadline = threading.Timer(GRACE_SECONDS, kill_children)
+    deadline.daemon = True
+    deadline.start()
 
 
 @contextmanager

@@ -7,13 +7,16 @@ import stat
 
 import grpc
 import pytest
+from celery import Celery
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
+from ladder.store.database import Database, Lock
 from rig.certificates import self_signed
 from rig.processes import is_alive
 from rig.showring import Server, run
 from rig.waiting import free_port, wait_for
+from workers.app import QUEUE
 
 
 def one_line(done):
@@ -36,6 +39,18 @@ def test_an_idle_server_plays_nothing_and_stops_cleanly_with_its_children(start_
     assert server.stop(number) == 0
     assert not any(map(is_alive, family))
     assert {json.loads(line)["level"] for line in server.log.splitlines()} == {"info"}
+
+
+def test_a_worker_stops_even_if_a_task_is_stuck(start_server):
+    worker = start_server(role="worker", backend="postgres")
+    database, redis_url = Database(worker.database_url), worker.command[worker.command.index("--redis") + 1]
+    waiting = "SELECT count(*) FROM pg_locks JOIN pg_database ON oid = database AND datname = current_database()"
+    with database.write(Lock.RATING, slow=True) as connection:
+        Celery(broker=redis_url).send_task("rate", queue=QUEUE)
+        wait_for(lambda: connection.exec_driver_sql(f"{waiting} WHERE NOT granted").scalar(), "the task to be stuck")
+        family = worker.family()
+        assert worker.stop() == 0
+        assert not any(map(is_alive, family))
 
 
 def test_health_checking_and_reflection_are_on(bare_server):
