@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from rig.processes import Process
+from rig.processes import Process, find_program
 from rig.showring import clean_environment
 from rig.waiting import wait_for
 from tests.system.wire import create_ladder, seat_bots
@@ -59,6 +59,7 @@ def test_the_sdk_alone_plays_duels_and_connects(tmp_path, bare_server, stack, un
 
 @pytest.mark.timeout(600)
 def test_the_wheel_and_a_git_install_each_run_the_demo(tmp_path):
+    find_program("git", "git")
     whole = Environment(tmp_path)
 
     def rated_in_a_demo():
