@@ -38,7 +38,9 @@ def test_an_idle_server_plays_nothing_and_stops_cleanly_with_its_children(start_
     assert len(family) > 2
     assert server.stop(number) == 0
     assert not any(map(is_alive, family))
-    assert {json.loads(line)["level"] for line in server.log.splitlines()} == {"info"}
+    lines = map(json.loads, server.log.splitlines())
+    # Without bubblewrap, the host rightly warns.
+    assert {line["level"] for line in lines if line["logger"] != "workers.hosting.host"} == {"info"}
 
 
 def test_a_worker_stops_even_if_a_task_is_stuck(start_server):
