@@ -122,11 +122,11 @@ def test_a_backup_of_a_live_sqlite_ladder_is_restored_into_postgres_whole(start_
     old = start_server("--exhibition", "plant", "--pace", 120)
     token = old.sign_up("ada")
     wait_for(lambda: old.metric("showring_matches", status="finished") > 5, "some matches")
-    assert old.run("backup", "ladder.db", "--data", old.data).returncode == 0
-    assert "nothing is ever overwritten" in one_line(old.run("backup", "ladder.db", "--data", old.data))
     first = old.json(
         "replay", next(m["id"] for m in reversed(old.json("matches", "plant", "--limit", 999)) if m["ranks"])
     )
+    assert old.run("backup", "ladder.db", "--data", old.data).returncode == 0
+    assert "nothing is ever overwritten" in one_line(old.run("backup", "ladder.db", "--data", old.data))
     old.stop()
 
     url = postgres.new_database()
