@@ -8,7 +8,11 @@ from datetime import UTC, datetime
 from launcher.settings import Settings
 
 _IDS = ("match_id", "bot_id", "tournament_id")
-_TALKATIVE = ("alembic", "asyncio", "celery", "grpc", "kombu", "uvicorn")
+#: The least that a library may say. Celery and kombu warn of messages lost or put back, which the sweeps make good.
+_QUIETED = {
+    **dict.fromkeys(("alembic", "asyncio", "grpc", "uvicorn"), logging.WARNING),
+    **dict.fromkeys(("celery", "kombu"), logging.ERROR),
+}
 
 
 class JsonLines(logging.Formatter):
@@ -34,5 +38,5 @@ def start_logging(settings: Settings) -> None:
     logging.captureWarnings(True)
     # Celery's fear is of pickled messages run as root. Ours are JSON, and carry no arguments.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
-    for name in _TALKATIVE:
-        logging.getLogger(name).setLevel(logging.ERROR if name == "celery" else logging.WARNING)
+    for name, level in _QUIETED.items():
+        logging.getLogger(name).setLevel(level)
