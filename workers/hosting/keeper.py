@@ -7,7 +7,10 @@ It is a process of its own so that a bot's floods cost the referee and other bot
 import asyncio
 import logging
 import os
+import signal
 import sys
+import threading
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
@@ -22,6 +25,8 @@ from workers.hosting.relay import SERVER_OPTIONS, Relay
 from workers.hosting.reports import BUNDLE_FOLDER, Job, News, Report
 from workers.hosting.sandbox import Sandbox
 
+#: How long a keeper may outlive its host.
+LAST_SECONDS = 5
 METER_SECONDS = 0.2
 REPORT_SECONDS = 1.0
 #: Of the output between two reports only the end is kept, which is where a traceback is.
@@ -145,12 +150,18 @@ async def main() -> None:
     keeper, host_has_gone = Keeper(job), asyncio.Event()
     keeping = asyncio.create_task(keeper.run())
 
-    def hear_host() -> None:
-        (keeper.berth_is_closing if os.read(sys.stdin.fileno(), 1) else host_has_gone).set()
+    on_loop = asyncio.get_running_loop().call_soon_threadsafe
 
-    asyncio.get_running_loop().add_reader(sys.stdin, hear_host)
+    def hear_host() -> None:
+        """On a thread, so that the alarm ends this process, and its sandbox, even if the loop is stuck."""
+        with suppress(RuntimeError):  # the loop has closed
+            while os.read(sys.stdin.fileno(), 1):
+                on_loop(keeper.berth_is_closing.set)
+            signal.alarm(LAST_SECONDS)
+            on_loop(host_has_gone.set)
+
+    threading.Thread(target=hear_host, name="host", daemon=True).start()
     await asyncio.wait([keeping, asyncio.create_task(host_has_gone.wait())], return_when=asyncio.FIRST_COMPLETED)
-    asyncio.get_running_loop().remove_reader(sys.stdin)
     keeping.cancel()
     try:
         await keeping
