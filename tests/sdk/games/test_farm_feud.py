@@ -227,6 +227,9 @@ def test_the_order_of_the_deck_is_secret():
         ("dig a2", "you have no shovel"),
         ("shoot b2", "a tool reaches only the four squares beside your farmer"),
         ("done", "a turn must include a move"),
+        ("plant corn", "a crop is named only when a move has just ended on your own bare land"),
+        ("move 1 h1", "the squares are a1 to g7"),
+        ("shoot a0", "the squares are a1 to g7"),
     ],
 )
 def test_a_refusal_names_the_rule(action, why):

@@ -180,6 +180,10 @@ class FarmFeudState(State):
                 return self.frontier.why_not_sold(seat, item)
             case ["shoot" | "dig" | "fill" as verb, name] if name in GRID.by_name:
                 return self._why_no_tool(self.frontier.farmers[seat], verb, GRID.by_name[name])
+            case ["move", _, _] | ["shoot" | "dig" | "fill", _]:
+                return f"the squares are a1 to {GRID.names[-1]}"
+            case ["plant", _]:
+                return "a crop is named only when a move has just ended on your own bare land"
             case ["flood"]:
                 return "flooding takes a windmill, and a dry ditch of your own"
         return None
