@@ -189,3 +189,32 @@ def test_a_refusal_names_the_rule(action, why):
     state = table(land={"a1": "poor", "b1": "rich"}, counters=["beet"])
     state.fallow[TILE["b1"]] = "wheat"
     assert refusal(to_planting(state), action) == why
+
+
+@pytest.mark.parametrize(
+    ("steps", "action", "why"),
+    [
+        (0, "bid 1", "it is time to look at a chain of tiles, as in look b1 c1 d1"),
+        (1, "pass", "it is time to put up two tiles, as in auction a5 b5"),
+        (2, "take wheat", "it is time to bid or pass"),
+        (2, "bid 11", "a bid is a whole number from 1 to 10"),
+        (8, "done", "it is time to take a counter, as in take wheat"),
+        (9, "pass", "it is time to plant a counter or say done"),
+    ],
+)
+def test_a_refusal_says_what_it_is_time_for(steps, action, why):
+    round_one = ["look a5 b5 c5", "auction a5 b5", "pass", "bid 1", "pass", "pass", "pass", "bid 1", "take wheat"]
+    assert refusal(play(table(land={"a1": "poor"}), *round_one[:steps]), action) == why
+
+
+@pytest.mark.parametrize(
+    ("action", "why"),
+    [
+        ("sell beet", "you hold no beet; a planted counter is sold by its square"),
+        ("sell c1", "no counter of yours is on that tile"),
+        ("done", "you still owe 3 in fees, so sell a counter, as in sell wheat"),
+    ],
+)
+def test_a_refused_sale_names_the_cause(action, why):
+    state = play(to_planting(table(land=dict.fromkeys(["a1", "c1", "e1"], "poor"), cash=0)), "done")
+    assert refusal(state, action) == why

@@ -16,6 +16,15 @@ COUNTERS_A_ROUND = 2
 LOG_LINES = 6
 
 _LOOKS = {chain: "look " + " ".join(GRID.names[tile] for tile in chain) for chain in CHAINS}
+#: What a seat is told when its action doesn't belong to the phase.
+_TASKS = {
+    "look": "it is time to look at a chain of tiles, as in {example}",
+    "choose": "it is time to put up two tiles, as in {example}",
+    "bid": "it is time to bid or pass",
+    "take": "it is time to take a counter, as in {example}",
+    "plant": "it is time to plant a counter or say done",
+    "sell": "you still owe {owed} in fees, so sell a counter, as in {example}",
+}
 
 
 class YugoslaviaState(State):
@@ -319,13 +328,19 @@ class YugoslaviaState(State):
                 return "name three unclaimed tiles joined side to side, in board order: a1 to e1, then a2 and so on"
             case "choose", ["auction", *_]:
                 return f"name two of {', '.join(GRID.names[tile] for tile in self.chain)}"
-            case "bid", _:
+            case "bid", ["bid", *_]:
                 return why_no_bid(action, self.auction.price + 1, self.cash(seat))
             case "take", ["take", _]:
                 return f"the face-up counters are {' and '.join(self.face_up)}"
             case "plant", ["plant", crop, name] if crop in COUNTERS and name in GRID.by_name:
                 return self._why_not_planted(seat, crop, GRID.by_name[name])
-        return None
+            case "plant", ["plant", *_]:
+                return f"name a crop and a tile, as in {self._legal(seat)[0]}"
+            case "sell", ["sell", crop] if crop in COUNTERS:
+                return f"you hold no {crop}; a planted counter is sold by its square"
+            case "sell", ["sell", name] if name in GRID.by_name:
+                return "no counter of yours is on that tile"
+        return _TASKS[self.phase].format(example=self._legal(seat)[0], owed=self.fees_owed[seat])
 
     def _why_not_planted(self, seat: int, crop: str, tile: int) -> str:
         if crop not in self.counters[seat]:
