@@ -237,3 +237,27 @@ def test_a_rush_is_kept_secret():
     state.dark = 1
     harvest(state)
     assert who_can_tell(harvest(play(state.clone(), "rush")), harvest(play(state, "skip"))) == {1}
+
+
+def test_a_rush_or_a_vote_out_of_its_time_is_refused_with_the_cause():
+    state = position()
+    assert refusal(state, "rush") == "that takes the Power of Dark"
+    assert refusal(state, "vote 1") == "votes come after the last harvest"
+    state.dark = 0
+    assert refusal(state, "rush") == "you are asked whether to rush once both picks are made"
+    assert refusal(harvest(state, "line large a1"), "across small a1") == "the picks are made, so rush or skip"
+
+
+def test_only_its_holder_is_told_that_the_power_of_dark_is_spent():
+    for dark, why in enumerate(["the Power of Dark is spent", "that takes the Power of Dark"]):
+        state = position()
+        state.dark = dark
+        assert refusal(play(harvest(state), "rush"), "rush") == why
+
+
+def test_a_rush_with_the_wrong_discards_is_refused_with_the_cause():
+    state = position()
+    state.dark = 0
+    assert refusal(harvest(state, "line large a1"), "rush leek") == (
+        "name the discards in alphabetical order, two from each region but never its last crop, as in rush leek leek"
+    )

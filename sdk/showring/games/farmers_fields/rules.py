@@ -179,11 +179,26 @@ class FieldsState(State):
     def _why_illegal(self, seat: int, action: str) -> str | None:
         if self.reckoning:
             return f"the vote is on {seats_named(self.reckoning.nominees)}"
+        verb = action.partition(" ")[0]
+        if verb == "vote":
+            return "votes come after the last harvest"
+        if verb == "rush":
+            return self._why_no_rush(seat)
         if self.phase == "rush":
-            return "the Power of Dark is spent" if self.has_rushed else None
-        shape = action.partition(" ")[0]
-        if shape not in SHAPES:
-            return None
+            return "the picks are made, so skip" if self.has_rushed else "the picks are made, so rush or skip"
+        return self._why_no_pick(seat, verb, action) if verb in SHAPES else None
+
+    def _why_no_rush(self, seat: int) -> str:
+        if seat != self.dark:
+            return "that takes the Power of Dark"
+        if self.has_rushed:
+            return "the Power of Dark is spent"
+        if self.phase != "rush":
+            return "you are asked whether to rush once both picks are made"
+        rule = "name the discards in alphabetical order, two from each region but never its last crop"
+        return f"{rule}, as in {self._legal(seat)[0]}"
+
+    def _why_no_pick(self, seat: int, shape: str, action: str) -> str:
         if action not in REGIONS:
             return "name a shape, a field and the bottom left corner of a box that lies wholly in that field"
         if shape == "single" and seat != self.light:
