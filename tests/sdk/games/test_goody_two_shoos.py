@@ -128,3 +128,9 @@ def test_secrets_are_kept(secret, known_to):
     cards = {"hand": other.hands[1], "deck": other.deck.pile, "set aside": other.set_aside}[secret]
     cards[0], other.deck.pile[-1] = other.deck.pile[-1], cards[0]
     assert who_can_tell(state, other) == known_to
+
+
+def test_a_shoo_is_neither_played_nor_taken_during_a_trick():
+    state = position("circle 9", "circle 2", "circle 3", shoos=[0, 1, 1])
+    assert refusal(state, "take 1") == "a Shoo is taken only by the winner of a finished trick"
+    assert refusal(state, "play shoo") == "a Shoo is never played to a trick"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from showring.games.cards import Deck
-from showring.games.fantaseeds import HAND_SIZE, SHAPE, SHAPES, SHOOS, VALUE, in_order
+from showring.games.fantaseeds import HAND_SIZE, SHAPE, SHAPES, SHOO, SHOOS, VALUE, in_order
 from showring.games.goody_two_shoos import view as views
 from showring.games.rng import Rng
 from showring.games.state import State
@@ -182,6 +182,10 @@ class GoodyState(State):
         verb, _, card = action.partition(" ")
         if self.trick.winner is not None:
             return f"you won the trick, and take a Shoo: {' or '.join(self._legal(seat))}"
+        if verb == "take":
+            return "a Shoo is taken only by the winner of a finished trick"
+        if (verb, card) == ("play", SHOO):
+            return "a Shoo is never played to a trick"
         if verb != "play" or card not in SHAPE:
             return None
         if card not in self.hands[seat]:
