@@ -57,11 +57,16 @@ def test_a_seat_draws_up_to_seven_when_its_turn_begins():
         ("", "pass", "you must plant a card if you can"),
         ("", "pay star 2", "first choose the card to plant"),
         ("plant star 0", "plant circle 0", "one Ono a turn"),
+        ("plant star 0", "pass", "after an Ono, end your turn with done"),
         ("plant star 2", "done", "you still owe 2 for star 2, so pay with a card"),
     ],
 )
 def test_a_refusal_names_the_rule(moves, action, why):
     assert refusal(play(position("star 0, circle 0, star 2, star 9"), *cards(moves)), action) == why
+
+
+def test_a_seat_with_no_play_is_told_to_pass():
+    assert refusal(position("star 1"), "done") == "you have no play, so pass"
 
 
 @pytest.mark.parametrize(

@@ -208,9 +208,11 @@ class SowState(State):
             return "first choose the card to plant"
         if verb == "plant" and card in VALUE:
             return "one Ono a turn" if VALUE[card] == ONO else f"your other cards don't add up to {VALUE[card]}"
-        if action in ("pass", "done") and not self.turn.ono and "pass" not in self._legal(seat):
-            return "you must plant a card if you can"
-        return None
+        if action not in ("pass", "done"):
+            return None
+        if self.turn.ono:
+            return "after an Ono, end your turn with done"
+        return "you have no play, so pass" if "pass" in self._legal(seat) else "you must plant a card if you can"
 
 
 def _is_cobble(card: str | None) -> bool:
