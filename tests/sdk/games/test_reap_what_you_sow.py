@@ -72,6 +72,7 @@ def test_a_harvest_scores_rotates_and_leaves_two_crops_in_the_new_cup():
 def test_the_harvester_settles_a_tie_between_tomato_and_collard(beans):
     state = play(table(**beans), "harvest a1")
     assert state.legal_actions(0) == ["choose tomato", "choose collard"]
+    assert refusal(state, "choose corn") == "first choose the next crop for a1: tomato or collard"
     assert (play(state, "choose tomato").plots["a1"].crop, state.to_move) == ("tomato", (1,))
 
 
@@ -157,6 +158,8 @@ def test_self_play_meets_every_action_and_bean_and_guesses_account_for_every_bea
             assert every_bean(state) == every_bean(GAME.sample_state(state.view(step % 3), step)) == BEANS
     assert words >= {"collect", "bag", "plant", "done", "harvest", "choose", *BEANS}
     assert state.outcome.reason == "the multicoloured bean was drawn"
+    sample = GAME.sample_state(state.view(0), 0)
+    assert (sample.outcome, every_bean(sample), MULTICOLOURED in sample.bag) == (state.outcome, BEANS, False)
 
 
 def test_self_play_that_never_collects_meets_the_turn_cap():
@@ -165,11 +168,14 @@ def test_self_play_that_never_collects_meets_the_turn_cap():
         legal = state.legal_actions(state.to_move[0])
         play(state, rng.choice([action for action in legal if "collect" not in action] or legal))
     assert (state.turn, state.outcome.reason) == (TURN_CAP, "the turn cap was reached")
+    assert GAME.sample_state(state.view(0), 0).outcome == state.outcome
 
 
 @pytest.mark.parametrize(
     ("action", "why"),
     [
+        ("collect eggplant bag", "the row holds 0 eggplant"),
+        ("collect larva larva", "the row holds 1 larva"),
         ("harvest e5", "you may harvest only your own blueberry cups"),
         ("plant 3 corn a1", "you hold 2 corn, and a handful is 1 to 5"),
         ("plant 1 corn c3", "there is no cup on c3"),

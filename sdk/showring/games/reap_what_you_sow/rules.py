@@ -38,6 +38,7 @@ HANDFUL = 5
 TURN_CAP = 750
 LOG_LINES = 6
 BAG = "bag"
+LAST_BEAN_DRAWN = "the multicoloured bean was drawn"
 
 
 class ReapWhatYouSowState(State):
@@ -178,7 +179,7 @@ class ReapWhatYouSowState(State):
         """A bean from the bag, or None once the multicoloured one has ended the game."""
         kind = None if self.outcome else draw_from(self.bag, self.rng)
         if kind == MULTICOLOURED:
-            self._count_farms("the multicoloured bean was drawn")
+            self._count_farms(LAST_BEAN_DRAWN)
         return None if self.outcome else kind
 
     def _refill_bag(self) -> None:
@@ -267,6 +268,9 @@ class ReapWhatYouSowState(State):
         for seat in leaders:
             self.growers[seat].points += BONUS // len(leaders)
         self._note(f"{reason}; {BONUS // len(leaders)} for most farms to seat {' and '.join(map(str, leaders))}")
+        self.close(reason)
+
+    def close(self, reason: str) -> None:
         self._finish(self.scores(), reason)
 
     def _note(self, line: str) -> None:
@@ -274,11 +278,15 @@ class ReapWhatYouSowState(State):
 
     def _why_illegal(self, seat: int, action: str) -> str | None:
         if self.harvested:
-            return f"first choose the next crop for {self.harvested}"
+            successors = " or ".join(self._successors(self.plots[self.harvested]))
+            return f"first choose the next crop for {self.harvested}: {successors}"
         match action.split(" "):
             case ["collect" | "harvest", *_] if self.phase == "plant":
                 return "a turn is one action, and you have begun to plant"
-            case ["collect", *_]:
+            case ["collect", *sources]:
+                for kind in BEANS:
+                    if sources.count(kind) > self.row.count(kind):
+                        return f"the row holds {self.row.count(kind)} {kind}"
                 return f"name two beans from the row or the bag, in this order: {', '.join([*BEANS, BAG])}"
             case ["harvest", name] if name in GRID.by_name:
                 return f"you may harvest only your own {CROPS[seat]} cups"

@@ -4,14 +4,15 @@ from collections import Counter
 
 from showring.games.cards import copies
 from showring.games.reap_what_you_sow.beans import BEANS, LARVA, MULTICOLOURED, SEATS, Grower, Plot, add, draw_from
-from showring.games.reap_what_you_sow.rules import ReapWhatYouSowState
+from showring.games.reap_what_you_sow.rules import LAST_BEAN_DRAWN, ReapWhatYouSowState
 from showring.games.reap_what_you_sow.view import PlotView, ReapWhatYouSowView
 from showring.games.rng import Rng
 
 
 def sample(view: ReapWhatYouSowView, rng: Rng) -> ReapWhatYouSowState:
     state = ReapWhatYouSowState(rng)
-    state.bag, unseen = _fill_bag(view, rng)
+    ending = "" if view["to_move"] else view["log"][-1].partition(";")[0]
+    state.bag, unseen = _fill_bag(view, rng, multicoloured=view["last_bag"] and ending != LAST_BEAN_DRAWN)
     loose = {seat: _beans_of(view, seat, unseen, rng) for seat in SEATS if seat != view["seat"]}
     state.plots = {name: _plot(plot, loose) for name, plot in view["plots"].items()}
     for seat, known in enumerate(view["growers"]):
@@ -25,16 +26,18 @@ def sample(view: ReapWhatYouSowView, rng: Rng) -> ReapWhatYouSowState:
     state.bag_at_most, state.last_bag = dict(view["bag_at_most"]), view["last_bag"]
     state.turn, state.phase, state.harvested = view["turn"], view["phase"], view["harvested"]
     state.to_move, state.log = tuple(view["to_move"]), tuple(view["log"])
+    if ending:
+        state.close(ending)
     return state
 
 
-def _fill_bag(view: ReapWhatYouSowView, rng: Rng) -> tuple[dict[str, int], list[str]]:
+def _fill_bag(view: ReapWhatYouSowView, rng: Rng, *, multicoloured: bool) -> tuple[dict[str, int], list[str]]:
     """The bag, and a shuffled heap of the other beans whose kinds the seat doesn't know."""
     unseen = _unseen(view)
     bag = dict(unseen & (Counter(view["bag_at_most"]) - Counter(view["drawn"])))
     heap = copies(unseen - Counter(bag))
-    heap += [draw_from(bag, rng) for _ in range(sum(bag.values()) - view["bag"] + view["last_bag"])]
-    if view["last_bag"]:
+    heap += [draw_from(bag, rng) for _ in range(sum(bag.values()) - view["bag"] + multicoloured)]
+    if multicoloured:
         add(bag, MULTICOLOURED)
     return bag, rng.shuffled(heap)
 
