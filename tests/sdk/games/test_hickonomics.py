@@ -263,3 +263,23 @@ def test_secrets_are_kept(secret, known_to):
         land = other.farms[0 if secret == "at home" else 2].land
         land[0] = replace(land[0], card="rhubarb")
     assert who_can_tell(state, other) == known_to
+
+
+@pytest.mark.parametrize(
+    ("moves", "action", "why"),
+    [
+        ([], "offer 0 chicory", "name another seat first, and then the goods"),
+        ([], "offer 1 chicory chicory", "you don't hold chicory chicory"),
+        ([], "offer 1 rain chicory", "name 1 to 3 cards or jugs, in alphabetical order"),
+        (["offer 1 rain"], "ask jug jug", "seat 1 doesn't hold jug jug"),
+        (["offer 1 rain"], "ask rhubarb chicory", "name 1 to 3 cards or jugs, in alphabetical order"),
+    ],
+)
+def test_a_refused_trade_names_the_cause(moves, action, why):
+    assert refusal(play(swap_meet(), *moves), action) == why
+
+
+@pytest.mark.parametrize(("pest", "reach"), [("fre1", "next to"), ("var1", "just above or below")])
+def test_a_refused_discard_names_the_pests_reach(pest, reach):
+    state = harvested(f"chi chi . / {pest} . . / pep . .")
+    assert refusal(state, "discard b3") == f"discard a crop that is still growing {reach} a2"

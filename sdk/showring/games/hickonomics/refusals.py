@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from showring.games.auctions import why_no_bid
-from showring.games.hickonomics.components import COUNTS, MESSIN
+from showring.games.cards import without
+from showring.games.hickonomics.components import COUNTS, FREE, MESSIN
+from showring.games.hickonomics.farm import JUG
 from showring.games.hickonomics.land import GRID
 from showring.games.hickonomics.swap_meet import MOST_GOODS
 from showring.games.hickonomics.view import HickView
@@ -23,21 +25,36 @@ def why_illegal(view: HickView, action: str, legal_actions: Sequence[str]) -> st
             return _why_not_planted(view, card, int(owner), plot)
         case "plant", "done" | "pass", [] if "done" not in legal_actions and "pass" not in legal_actions:
             return "you must plant a card if you can"
+        case "discard", _, _ if pest := view["pest"]:
+            reach = "next to" if view["farms"][seat]["land"][pest]["card"] == FREE else "just above or below"
+            return f"discard a crop that is still growing {reach} {pest}"
         case "market", "market", [town] if town in view["markets"]:
             return "that market has been auctioned this season"
         case "bid", _, _:
             return why_no_bid(action, 0, view["farms"][seat]["jugs"])
-        case "offer" | "ask", "offer" | "ask", _ if verb == view["phase"]:
-            return _why_not_traded(words, legal_actions[0])
+    return _why_not_swapped(view, seat, verb, words)
+
+
+def _why_not_swapped(view: HickView, seat: int, verb: str, words: list[str]) -> str | None:
+    match view["phase"], verb, words:
+        case "offer", "offer", [partner, *goods]:
+            if partner not in {str(other) for other in range(len(view["farms"])) if other != seat}:
+                return "name another seat first, and then the goods"
+            return _why_not_traded(goods, view["hand"] + [JUG] * view["farms"][seat]["jugs"], "you don't hold")
+        case "ask", "ask", goods if trade := view["trade"]:
+            jugs = [JUG] * view["farms"][trade["partner"]]["jugs"]
+            return _why_not_traded(goods, [*COUNTS] * MOST_GOODS + jugs, f"seat {trade['partner']} doesn't hold")
         case "answer", "accept", []:
             return "you don't hold what is asked for"
     return None
 
 
-def _why_not_traded(words: Sequence[str], example: str) -> str:
-    if set(words) & {*MESSIN, "busted"}:
+def _why_not_traded(goods: Sequence[str], available: Sequence[str], lacking: str) -> str:
+    if set(goods) & {*MESSIN, "busted"}:
         return "Messin' and Busted cards can't be traded"
-    return f"name 1 to {MOST_GOODS} cards or jugs that can be had, in alphabetical order, as in {example}"
+    if len(goods) <= MOST_GOODS and set(goods) <= {*COUNTS, JUG} and without(goods, available):
+        return f"{lacking} {' '.join(goods)}"
+    return f"name 1 to {MOST_GOODS} cards or jugs, in alphabetical order"
 
 
 def _why_not_planted(view: HickView, card: str, owner: int, plot: str) -> str | None:
