@@ -132,6 +132,8 @@ def test_direct_business_is_whole_or_part_at_a_gold_apiece():
 def test_a_reservoir_costs_its_capacity_and_needs_a_bed():
     deals = {"reservoir-4": 1}
     assert position("business", {"gold": 9}, deals=deals).phase != "business"
+    landless = position("business", {"gold": 9}, deals={**deals, "nitrogen": 1})
+    assert refusal(landless, "buy 1 reservoir-4") == "a reservoir needs a bed of your own that has none"
     state = play(position("business", {"gold": 9}, deals=deals, a1=MINE, b1=reservoir()), "buy 1 reservoir-4")
     assert state.legal_actions(0) == ["place a1"]
     assert (bed(play(state, "place a1"), "a1"), state.valley.stock[0]) == (reservoir(4), {"gold": 5})
@@ -225,6 +227,8 @@ def test_self_play_meets_every_action_counter_and_ending():
             words.update(*map(str.split, actions.values()))
             counters.update(state.lots)
         endings.add(state.outcome.reason)
+        sample = game.sample_state(state.view(0), seed)
+        assert (sample.outcome, sample.view(0)) == (state.outcome, state.view(0))
     verbs = {"place", "reserve", "sow", "protect", "plague", "rain", "irrigate", "sell", "buy", "bid", "pass", "done"}
     assert words >= verbs | set(COUNTERS)
     assert counters == set(BAG)

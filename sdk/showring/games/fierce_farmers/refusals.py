@@ -17,6 +17,8 @@ def why_not(valley: Valley, phase: Phase, seat: int, action: str) -> str | None:
             return "a plague strikes a rival's unprotected bed that grows its crop"
         case "irrigate", ["irrigate", *_]:
             return f"your reservoirs give what water they have left to the beds around them, up to {MOST_WATER} a bed"
+        case "business", ["buy", _, goods] if not valley.has_room_for(seat, goods):
+            return "a reservoir needs a bed of your own that has none"
         case "business", ["buy", *_]:
             return "you may buy only what you are offered and can pay for"
         case "business", ["sell", *_]:

@@ -74,6 +74,8 @@ class FierceFarmersState(State):
         state.lots = [(lot["goods"], lot["amount"]) for lot in view["lots"]]
         state.unplaced, state.rain_cards = view["unplaced"], list(view["rain_cards"])
         state.to_move, state.log = tuple(view["to_move"]), tuple(view["log"])
+        if not state.to_move:
+            state._rank(reason=state.log[-1])
         return state
 
     def view(self, seat: int | None) -> FierceFarmersView:
@@ -250,11 +252,14 @@ class FierceFarmersState(State):
             self.lots = drawn
 
     def _count_beds(self, reason: str) -> None:
+        self._note(reason)
+        self._rank(reason)
+
+    def _rank(self, reason: str) -> None:
         merits = [
             (beds, len(self.valley.reservoirs(seat)), self.valley.held(seat, GOLD))
             for seat, beds in enumerate(self.scores())
         ]
-        self._note(reason)
         self._finish(merits, reason)
 
     def _note(self, line: str) -> None:
