@@ -109,6 +109,7 @@ def test_planting_deals_its_price_round_the_table(action, mineral, after):
 def test_planting_needs_a_lieutenant_minerals_and_a_token():
     state = position({"b2": [L], "c2": [T]}, {"h5": [W] * 25}, minerals={"magma": 1, "zinc": 9, "nitrogen": 1})
     assert offered(state, "plant") == ["plant trollmato b2 with 1 nitrogen"]
+    assert refusal(state, "plant weremelon b2") == "the box has no weremelon left"
 
 
 def test_one_sprout_for_each_lieutenant_and_it_stands_still_until_its_owners_next_turn():
@@ -178,7 +179,16 @@ def test_the_loser_assigns_its_damage():
 
 @pytest.mark.parametrize(("start", "at"), [("a4", "a5"), ("a5", "a4")])
 def test_a_zucchini_cannot_rise_at_a_barn_that_a_rival_is_on_or_may_fall_back_to(start, at):
-    assert not offered(battle([W], [Z], at, start), "power")
+    state = battle([W], [Z], at, start)
+    assert not offered(state, "power")
+    assert refusal(state, "power zucchini zinc").startswith("a zucchini can't rise while a rival is on your barn")
+
+
+def test_a_stunted_troop_grows_again_unwounded_on_its_owners_turn():
+    state = play(battle([G], [WOUNDED], actions=["stunted-growth", "scarecrow"]), "play scarecrow")
+    play(state, "play stunted-growth", "pass", "pass")
+    assert army(state, 1) == {"e5": ["trollmato-sprout"]}
+    assert army(play(state, "done"), 1) == {"e5": [T]}
 
 
 def test_the_attacker_orders_its_battles_and_each_troop_falls_back_its_own_way():
@@ -348,7 +358,10 @@ def test_the_page_lists_every_card_as_it_is():
     ("action", "why"),
     [
         ("plant weremelon b2", "it costs 3 zinc or nitrogen, and seat 0's field has 2 zinc"),
-        ("plant trollmato c2", "plant a crop with tokens left, on a hex with your lieutenant"),
+        ("plant trollmato c2", "a sprout goes on a hex with your lieutenant"),
+        ("plant weremelon c2", "a sprout goes on a hex with your lieutenant"),
+        ("plant trollmato b2 with 1 nitrogen", "seat 0's field has 0 nitrogen"),
+        ("plant trollmato b2 with 9 nitrogen", RULES["plant"]["plant"]),
         ("play drought", "only mineral-deposits is played outside a battle"),
         ("play volunteer", "you hold no such card"),
         ("move lieutenant b2 b1", "this is the plant phase"),
