@@ -320,3 +320,18 @@ def test_the_page_lists_every_card_as_it_is():
 )
 def test_a_refusal_names_the_rule(action, why):
     assert refusal(reveal(table(["cavern", "drake"], bank=2), "build"), action) == why
+
+
+@pytest.mark.parametrize(
+    ("duty", "action", "why"),
+    [
+        ("shovel", "shovel 2", "shovel a stable that has chips, named by its number"),
+        ("feed", "heal 0", "heal a sick dragon, named by its stable's number; a crew that has healed one can't serve"),
+        ("build", "remove kiln", "the ranch has no kiln among its buildings"),
+        ("build", "remove library", "it costs 3, and the bank holds 2"),
+        ("shop", "keep windmill windmill", "keep up to 1 of the cards that you drew, in alphabetical order"),
+    ],
+)
+def test_a_refusal_of_other_work_names_the_rule(duty, action, why):
+    state = table(stables=drakes(1, 1) + drakes(0, sick=True), buildings=["library"], bank=2)
+    assert refusal(reveal(state, duty), action) == why

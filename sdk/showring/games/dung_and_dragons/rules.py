@@ -318,16 +318,27 @@ class DungAndDragonsState(State):
         verb, card, *_ = [*action.split(), "", ""]
         if self.phase == "duty":
             return f"choose a duty: {', '.join(DUTIES)}"
-        if verb != self.phase or card not in CARDS:
+        if self.phase in _PHASE_RULES:
+            return _PHASE_RULES[self.phase]
+        if self.phase == "shop":
+            return f"keep up to {self.left} of the cards that you drew, in alphabetical order"
+        if ("build" if verb == "remove" else verb) != self.phase or card not in CARDS:
             return None
-        if card not in self.hands[seat]:
+        if verb == "remove" and card not in self.ranch.buildings:
+            return f"the ranch has no {card} among its buildings"
+        if verb != "remove" and card not in self.hands[seat]:
             return f"you hold no {card}"
-        if verb in ("build", "train") and self.ranch.cost(card, seat) > self.ranch.bank:
+        if self.phase in ("build", "train") and self.ranch.cost(card, seat) > self.ranch.bank:
             return f"it costs {self.ranch.cost(card, seat)}, and the bank holds {self.ranch.bank}"
         return _CARD_RULES.get(verb) or _CARD_RULES[CARDS[card].kind]
 
 
+_PHASE_RULES = {
+    "shovel": "shovel a stable that has chips, named by its number",
+    "heal": "heal a sick dragon, named by its stable's number; a crew that has healed one can't serve",
+}
 _CARD_RULES = {
+    "remove": "name the building and nothing more",
     "feed": "name the stable of a healthy dragon that you have yet to give its full portion",
     "discard": "name just the cards over your hand limit, in alphabetical order",
     "building": "a building is built on a free plot",
