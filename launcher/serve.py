@@ -46,7 +46,6 @@ def running(settings: Settings) -> Iterator["Server"]:
         raise ShowringError("--role splits a server over several processes, which need --redis to find each other")
     _require_free_addresses(settings)
     start_logging(settings)
-    os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"  # no forked child uses its parent's channels
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or a fit would take every core from play
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:

@@ -22,7 +22,7 @@ SHOWRING = Path(sys.executable).with_name("showring")
 def clean_environment(home: Path, **more: str) -> dict[str, str]:
     """This process's, with no settings or saved login of whoever runs it."""
     # Without its bytecode cache, each of the many processes that tests start would compile the project again.
-    unwanted = ("SHOWRING_", "PYTHONDONTWRITEBYTECODE")
+    unwanted = ("SHOWRING_", "GRPC_", "PYTHONDONTWRITEBYTECODE")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
     return {**inherited, "SHOWRING_HOME": str(home), **more}
 

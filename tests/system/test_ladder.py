@@ -70,6 +70,35 @@ def test_a_bot_that_raises_shows_its_own_traceback_and_the_match(server, tmp_pat
     assert server.json("replay", match_id, "--verify")["forfeits"][0]["cause"] == "crash"
 
 
+FORKING_BOT = """
+import os
+from showring import Bot
+
+class Forker(Bot):
+    def act(self, turn):
+        statuses = set()
+        for _ in range(100):
+            if (child := os.fork()) == 0:
+                os.execvp("true", ["true"])
+            statuses.add(os.waitpid(child, 0)[1])
+        print("its children ended with", statuses, flush=True)
+        os._exit(0)
+"""
+
+
+def test_a_bot_may_fork_while_its_stream_is_open(bare_server, tmp_path, unique, stack):
+    (tmp_path / "bot.py").write_text(FORKING_BOT)
+    ladder = create_ladder(bare_server, unique("plant"))
+    bot, _ = (
+        stack.enter_context(
+            bare_server.connect(spec, "plant", "bot", bare_server.sign_up(unique("ada")), "--ladder", ladder)
+        )
+        for spec in (tmp_path, "random")
+    )
+    wait_for(lambda: not bot.is_running, "the bot's first turn")
+    assert bot.log.splitlines()[1:] == ["its children ended with {0}"]
+
+
 def test_a_client_made_from_the_proto_alone_plays_a_rated_match(server, tmp_path, unique):
     protos = [str(path) for path in (ROOT / "proto").rglob("*.proto")]
     compile_them = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'proto'}", "--include_imports"]

@@ -30,7 +30,7 @@ _ENVIRONMENT = {
     "LANG": "C.UTF-8",
     "PYTHONUNBUFFERED": "1",
     "OMP_NUM_THREADS": "1",
-    "GRPC_ENABLE_FORK_SUPPORT": "0",  # or gRPC complains in the log of a bot that uses multiprocessing
+    "GRPC_ENABLE_FORK_SUPPORT": "0",  # or gRPC may abort in the children of a bot that uses multiprocessing
 }
 # A NUL is printed just before the program starts. Whatever goes wrong until then is our fault, and not the bot's.
 _ANNOUNCED = ("sh", "-c", 'printf "\\0"; exec "$@"', "bot")

@@ -50,6 +50,8 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # gRPC's own log lines would bury our one-line errors.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    # With this on, gRPC now and then aborts a forked child, such as a bot's own or Celery's.
+    os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows, say, can't hold every character
         sys.stdout.reconfigure(errors="replace")
     try:
