@@ -56,3 +56,12 @@ def test_rulebook_credits_the_designer_and_describes_the_whole_view(slug):
         assert f"\n## {heading}\n" in page
     for name in (*game.start(1).view(0), *game.known_options):
         assert f"`{name}`" in page
+
+
+@every_game
+def test_a_state_sampled_from_a_final_view_has_the_same_outcome(slug):
+    game = games.load(slug)
+    for seed in range(3):
+        state = game.start(seed)
+        list(random_play(state, seed))
+        assert game.sample_state(state.view(0), seed).outcome == state.outcome

@@ -1,5 +1,6 @@
 """The rules of Farm Feud: the cards, and the course of a turn."""
 
+import re
 from collections.abc import Mapping
 from typing import Self
 
@@ -53,6 +54,8 @@ class FarmFeudState(State):
         state.deck = Deck(pile, list(view["discards"]))
         state.turn, state.stage, state.log = view["turn"], view["stage"], tuple(view["log"])
         state.to_move = tuple(view["to_move"])
+        if not state.to_move:
+            state._end_as_logged()
         return state
 
     def view(self, seat: int | None) -> FarmFeudView:
@@ -164,6 +167,12 @@ class FarmFeudState(State):
     def _win(self, winner: int, reason: str) -> None:
         self._note(f"seat {winner} wins: {reason}")
         self._finish([seat == winner for seat in SEATS], reason)
+
+    def _end_as_logged(self) -> None:
+        if win := re.fullmatch(r"seat (\d) wins: (.*)", self.log[-1]):
+            self._finish([seat == int(win[1]) for seat in SEATS], win[2])
+        else:
+            self._finish(self.scores(), TURN_CAP_REACHED)
 
     def _note(self, line: str) -> None:
         self.log = (*self.log, line)[-LOG_LINES:]
