@@ -1,6 +1,7 @@
-"""Matches between bots in this process, under the referee's rules."""
+"""Matches on this machine, under the referee's rules."""
 
 import sys
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from random import Random
 from time import monotonic
@@ -9,15 +10,31 @@ import msgspec
 
 from showring.bot import Bot, Turn
 from showring.bots.faults import answer_of, report_crash
-from showring.games import Game, Rng
+from showring.errors import ShowringError
+from showring.games import Game, Outcome, Rng
 from showring.games.rng import Seed
 from showring.match import Cause, Clock, Match
 
 BotMaker = Callable[[], Bot]
 
 
+class Resigned(ShowringError):
+    """A proxy's bot has given up or died."""
+
+
+class OutOfTime(Exception):
+    """A proxy has stopped waiting for its bot."""
+
+
+class Proxy(Bot):
+    """Stands for a bot in another process."""
+
+    @abstractmethod
+    def hear_outcome(self, seat: int, outcome: Outcome) -> None: ...
+
+
 def play_match(game: Game, makers: Sequence[BotMaker], seed: Seed, clock: Clock, name: str = "") -> Match:
-    """Play one match to its end. A bot can't be interrupted here, so a slow one is judged when it answers."""
+    """Play one match to its end. A bot in this process can't be interrupted, so it is judged when it answers."""
     match = Match(game, seed, clock)
     name = name or f"with seed {seed}"
     bots: dict[int, Bot] = {}
@@ -32,10 +49,18 @@ def play_match(game: Game, makers: Sequence[BotMaker], seed: Seed, clock: Clock,
             if seat not in bots:
                 bots[seat] = makers[seat]()
             action = answer_of(bots[seat], turn)
+        except OutOfTime:
+            match.time_out(seat)
+        except Resigned as reason:
+            print(f"match {name}, seat {seat}: {reason}", file=sys.stderr)
+            match.forfeit(seat, Cause.CRASH)
         except (Exception, SystemExit) as error:
             report_crash(error, name, seat)
             match.forfeit(seat, Cause.CRASH)
-            continue
-        if refusal := match.answer(seat, action, int((monotonic() - asked) * 1000)):
-            print(f"match {name}, seat {seat}: {refusal}", file=sys.stderr)
+        else:
+            if refusal := match.answer(seat, action, int((monotonic() - asked) * 1000)):
+                print(f"match {name}, seat {seat}: {refusal}", file=sys.stderr)
+    for seat, bot in bots.items():
+        if isinstance(bot, Proxy):
+            bot.hear_outcome(seat, match.outcome)
     return match

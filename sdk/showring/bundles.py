@@ -7,9 +7,7 @@ import codecs
 import io
 import os
 import re
-import shlex
 import stat
-import tomllib
 import unicodedata
 import zipfile
 import zlib
@@ -19,16 +17,14 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from showring.bots.loading import MAIN_FILE
-from showring.errors import ShowringError, printable, suggest
-from showring.files import decode
+from showring.errors import printable
+from showring.files import BadFile
+from showring.manifest import MAIN_FILE, MANIFEST, Manifest, parse_manifest
 
 ARCHIVE_BYTES = 20 << 20
 UNPACKED_BYTES = 100 << 20
 MOST_FILES = 5_000
 PATH_BYTES = 240
-MANIFEST = "showring.toml"
-MANIFEST_BYTES = 10_000
 
 _LEFT_OUT = {
     *(".git", ".hg", ".idea", ".vscode", ".venv", "venv", ".env", "showring-data"),
@@ -43,7 +39,7 @@ _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 Files = Mapping[str, bytes]
 
 
-class BadBundle(ShowringError):
+class BadBundle(BadFile):
     """These files can't be hosted."""
 
 
@@ -89,14 +85,13 @@ def check_size(archive_bytes: int) -> None:
 
 def command_of(files: Files) -> list[str]:
     """What starts the bot, in the bundle's folder."""
-    manifest = _read_manifest(files[MANIFEST]) if MANIFEST in files else {}
-    if "command" in manifest:
-        command = _words(manifest["command"])
+    manifest = parse_manifest(files[MANIFEST]) if MANIFEST in files else Manifest()
+    if command := manifest.command:
         if command[0] == "node" and _lacks_node_modules(files):
             raise BadBundle("package.json has dependencies, and there is no node_modules; run `npm install` first")
         return [f"./{command[0]}", *command[1:]] if command[0] in files else command
-    if "bot" in manifest:
-        spec = _words([manifest["bot"]])[0]
+    if manifest.bot:
+        spec = manifest.bot
     elif MAIN_FILE in files:
         spec = MAIN_FILE
     elif len(lone := _python_files(files)) == 1:
@@ -112,30 +107,6 @@ def _python_files(files: Files) -> list[str]:
     """Those at the top, less any tests beside them."""
     names = [name for name in files if "/" not in name and name.lower().endswith(".py")]
     return [name for name in names if not name.startswith("test_")] or names
-
-
-def _read_manifest(data: bytes) -> dict[str, object]:
-    if len(data) > MANIFEST_BYTES:
-        raise BadBundle(f"{MANIFEST} is over the limit of {MANIFEST_BYTES:,} bytes")
-    try:
-        manifest = tomllib.loads(decode(data, MANIFEST))
-    except (ValueError, RecursionError) as error:
-        raise BadBundle(f"{MANIFEST} is not valid TOML: {error}") from error
-    for key in manifest.keys() - {"bot", "command"}:
-        raise BadBundle(f'{MANIFEST}: unknown key "{printable(key)}"; {suggest(key, ("bot", "command"))}')
-    if len(manifest) > 1:
-        raise BadBundle(f"{MANIFEST} takes bot or command, not both")
-    return manifest
-
-
-def _words(given: object) -> list[str]:
-    try:
-        words = shlex.split(given.replace("\N{NO-BREAK SPACE}", " ")) if isinstance(given, str) else given
-    except ValueError as error:
-        raise BadBundle(f"{MANIFEST}: the command can't be split into words: {error}") from error
-    if isinstance(words, list) and words and all(isinstance(word, str) and "\0" not in word for word in words):
-        return words
-    raise BadBundle(f'{MANIFEST} needs text, as in command = "node main.js" or bot = "main.py:Sprout"')
 
 
 def _lacks_node_modules(files: Files) -> bool:

@@ -6,17 +6,16 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
-from functools import cache
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from statistics import fmean
 from threading import Thread
 from typing import NamedTuple
 
-from showring.arena import play_match
-from showring.bots.loading import load_bot
+from showring.arena import BotMaker, play_match
+from showring.bots.lineup import lined_up
 from showring.errors import ShowringError
 from showring.games import Game
 from showring.match import Clock, Match
@@ -25,7 +24,9 @@ from showring.sprt import Sprt, Verdict
 _MOST_WORKERS = 61  # as many as Windows can wait for
 _DEALS_AHEAD = 4  # for each worker, so that one long deal doesn't leave the others idle
 
-_load_once = cache(load_bot)
+#: A worker's bots, by spec. They are kept for as long as it lives, and a program ends with it.
+_makers: dict[str, BotMaker] = {}
+_kept = ExitStack()
 
 
 class Deal(NamedTuple):
@@ -88,7 +89,9 @@ class Duel:
         return tally
 
     def play_deal(self, seed: int) -> Deal:
-        new, old = _load_once(self.new), _load_once(self.old)
+        if missing := [spec for spec in (self.new, self.old) if spec not in _makers]:
+            _makers.update(_kept.enter_context(lined_up(missing, self.game, self.clock)))
+        new, old = _makers[self.new], _makers[self.old]
         played = [
             (play_match(self.game, [new if is_new else old for is_new in seating], seed, self.clock), seating)
             for seating in self.seatings

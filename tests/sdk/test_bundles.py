@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from showring import bundles
 from showring.bundles import BadBundle
+from showring.files import BadFile
 
 FILES = {"bot.py": b"import lib.moves\r\n", "lib/moves.py": b"", "données/été.bin": b"\0\r\n\xff"}
 CLUTTER = [".git/config", ".venv/bin/python", "env/pyvenv.cfg", "env/lib/x.py", "lib/__pycache__/moves.pyc", ".env"]
@@ -132,7 +133,7 @@ def test_what_starts_a_bot(files, command):
     ],
 )
 def test_a_bundle_that_cannot_start_says_why(files, words):
-    with pytest.raises(BadBundle, match=words):
+    with pytest.raises(BadFile, match=words):
         bundles.command_of(files)
 
 

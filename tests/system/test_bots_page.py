@@ -78,7 +78,10 @@ def test_a_python_bot_gets_a_rating_and_is_looked_after(server, backend, shell):
 def test_a_node_bot_gets_a_rating(server, shell):
     for program, package in (("bwrap", "bubblewrap"), ("node", "nodejs"), ("npm", "npm")):
         find_program(program, package)
-    assert "bo/seedling passed its trial" in shell(blocks_under("In Node")[0], server)
+    shown = shell(blocks_under("In Node")[0], server)
+    assert re.search(r"[12] +0 +seedling +\d+ ", shown)
+    assert not re.search(r"with seed \d+: .*seat 0", shown)  # as a forfeit would say
+    assert "bo/seedling passed its trial" in shown
     try:
         assert first_rated_match(server, "bo/seedling").forfeits == []
     finally:

@@ -1,4 +1,4 @@
-"""Turns the BOT of a command line into a class: a house bot's name, `path.py[:Class]` or `module:Class`."""
+"""Turns the BOT of a command line into a class: a house bot's name, a folder, `path.py[:Class]` or `module:Class`."""
 
 import inspect
 import sys
@@ -13,8 +13,7 @@ from types import ModuleType
 from showring.bot import Bot
 from showring.bots import HOUSE_BOTS
 from showring.errors import ShowringError, suggest
-
-MAIN_FILE = "bot.py"
+from showring.manifest import MAIN_FILE, MANIFEST, Manifest, parse_manifest
 
 
 class BadBot(ShowringError):
@@ -24,20 +23,35 @@ class BadBot(ShowringError):
 def load_bot(spec: str) -> type[Bot]:
     if house := HOUSE_BOTS.get(spec.removeprefix("house/")):
         return house
+    manifest = manifest_of(spec)
+    if manifest.command:
+        raise BadBot("that folder's program dials in by itself; run it with SHOWRING_SERVER and SHOWRING_TOKEN set")
+    if Path(spec).is_dir():
+        sys.path.insert(0, str(Path(spec).resolve()))
+        named = manifest.bot or MAIN_FILE
+        spec = str(Path(spec, named)) if named.partition(":")[0].lower().endswith(".py") else named
     source, _, class_name = spec.rpartition(":")
     if not source or not class_name.isidentifier():  # no class is named; the colon may be a Windows drive's
         source, class_name = spec, ""
-    path = Path(source) / MAIN_FILE if Path(source).is_dir() and not class_name else Path(source)
+    path = Path(source)
     if path.suffix.lower() == ".py":
         if not path.is_file():
             raise BadBot(f"{path}: no such file")
     elif not class_name:
-        raise BadBot(f'unknown bot "{spec}": give path.py, module:Class or a house bot; {suggest(spec, HOUSE_BOTS)}')
+        raise BadBot(
+            f'unknown bot "{spec}": give path.py, module:Class, a folder or a house bot; {suggest(spec, HOUSE_BOTS)}'
+        )
     try:
         module = _import_file(path) if path.suffix.lower() == ".py" else _import_module(source)
     except (Exception, SystemExit) as error:
         raise BadBot(f"{source} doesn't import: {_one_line(error)}") from error
     return _bot_in(module, source, class_name)
+
+
+def manifest_of(spec: str) -> Manifest:
+    """An empty one, unless the bot is a folder that has its own."""
+    file = Path(spec, MANIFEST)
+    return parse_manifest(file.read_bytes()) if spec not in HOUSE_BOTS and file.is_file() else Manifest()
 
 
 def source_label(bot: type[Bot]) -> str:

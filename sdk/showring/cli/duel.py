@@ -22,7 +22,7 @@ _SAID = {
 
 def duel(
     game: GameArgument,
-    new: Annotated[str, typer.Argument(metavar="NEW", help="path.py, module:Class, random, greedy or search.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="path.py, module:Class, a folder or a house bot.")],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to beat.")],
     max_matches: Annotated[int, typer.Option(min=1, help="Stop undecided after this many.")] = MAX_MATCHES,
     seats: Seats = None,
@@ -35,6 +35,7 @@ def duel(
     """Find out whether one bot is better than another."""
     from rich.text import Text
 
+    from showring.bots.lineup import name_of
     from showring.duel import Duel, Tally
 
     contest = Duel(load_game(game, seats, options), new, old, Clock.of_seconds(move_seconds, bank_seconds))
@@ -59,6 +60,7 @@ def duel(
             }
         )
         return
+    new, old = name_of(new), name_of(old)
     out.print(f"{_SAID[test.verdict].format(new=new, old=old)}.", style="bold", soft_wrap=True)
     print(f"{_gain(test, tally.matches)} from seed {first_seed}.\n{_BOUNDS}")
     for bot, forfeits in (new, tally.new_forfeits), (old, tally.old_forfeits):

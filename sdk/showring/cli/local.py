@@ -60,7 +60,7 @@ def play(
     game: GameArgument,
     bots: Annotated[
         list[str],
-        typer.Argument(metavar="BOT...", help="One a seat: path.py, module:Class, random, greedy, search or human."),
+        typer.Argument(metavar="BOT...", help="One a seat: path.py, module:Class, a folder, a house bot or human."),
     ],
     matches: Annotated[int, typer.Option(min=1, help="The bots move on one seat after each.")] = 1,
     seed: Annotated[int | None, typer.Option(help="Repeats a run.", show_default="a new one")] = None,
@@ -76,19 +76,22 @@ def play(
 
     from showring.arena import play_match
     from showring.bots.human import Human
-    from showring.bots.loading import load_bot
+    from showring.bots.lineup import lined_up, name_of
 
     loaded = load_game(game, len(bots), options)
     clock = HUMAN_CLOCK if HUMAN in bots else Clock.of_seconds(move_seconds, bank_seconds)
     first_seed = secrets.randbelow(10**9) if seed is None else seed
     if replays:
         replays.mkdir(parents=True, exist_ok=True)
-    played = []
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):  # bots may print
-        makers = [Human if bot == HUMAN else load_bot(bot) for bot in bots]
+    names, played = [name_of(bot) for bot in bots], []
+    with (
+        redirect_stdout(sys.stderr if as_json else sys.stdout),  # bots may print
+        lined_up((bot for bot in bots if bot != HUMAN), loaded, clock) as by_spec,
+    ):
+        makers = [by_spec.get(bot, Human) for bot in bots]
         for number in range(matches):
             match = play_match(loaded, _moved_on(makers, number), first_seed + number, clock)
-            played.append(Replay.of(match, _moved_on(bots, number)))
+            played.append(Replay.of(match, _moved_on(names, number)))
             if replays:
                 _save(played[-1], replays)
     if as_json:
@@ -96,7 +99,7 @@ def play(
     elif matches == 1:
         print_result(played[0])
     else:
-        _print_totals(bots, played)
+        _print_totals(names, played)
 
 
 def print_result(replay: Replay) -> None:

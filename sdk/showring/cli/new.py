@@ -22,6 +22,9 @@ class Language(StrEnum):
     NODE = "node"
 
 
+_TESTING = {Language.PYTHON: ["python -m unittest"], Language.NODE: ["npm install", "npm test"]}
+
+
 def new(
     game: GameArgument,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is new. No file in it is overwritten.")],
@@ -39,12 +42,13 @@ def new(
     if as_json:
         print_json({"folder": str(folder), "files": sorted(files)})
         return
-    steps = {
-        Language.PYTHON: ["python -m unittest", f"showring play {game} bot.py{' random' * (loaded.seats - 1)}"],
-        Language.NODE: ["npm install", "npm test"],
-    }
     print(f"Wrote a {game} bot to {folder}. Next:")
-    for step in (f"cd {shlex.quote(str(folder))}", *steps[language], f"showring submit . --game {game} --name sprout"):
+    for step in (
+        f"cd {shlex.quote(str(folder))}",
+        *_TESTING[language],
+        f"showring play {game} .{' random' * (loaded.seats - 1)}",
+        f"showring submit . --game {game} --name sprout",
+    ):
         print(f"  {step}")
 
 

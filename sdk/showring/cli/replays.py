@@ -95,20 +95,27 @@ def _revisit(match: Replay, number: int, bot: str | None, debug: bool) -> None:
 def _ask(spec: str, match: Replay, state: State, seat: int, debug: bool) -> None:
     import pdb
 
+    from showring.arena import Resigned
     from showring.bots.faults import authors_traceback
-    from showring.bots.loading import load_bot
+    from showring.bots.lineup import lined_up, name_of
+    from showring.bots.loading import manifest_of
 
-    make_bot, clock = load_bot(spec), Clock()
+    if debug and manifest_of(spec).command:
+        raise ShowringError("--debug is for Python bots; a program is on no clock here, so attach its own debugger")
+    game, clock = match.load_game(), Clock()
     view, seconds = msgspec.json.encode(state.view(seat)), (clock.move_ms + clock.bank_ms) / 1000
-    turn = Turn(match.load_game(), seat, view, state.legal_actions(seat), seconds, Random(0))
-    try:
-        act = make_bot().act
-        action = pdb.runcall(act, turn) if debug else act(turn)
-    except Exception as error:
-        sys.stderr.write(authors_traceback(error))
-        raise typer.Exit(1) from error
+    with lined_up([spec], game, None) as makers:
+        turn = Turn(game, seat, view, state.legal_actions(seat), seconds, Random(0))
+        try:
+            act = makers[spec]().act
+            action = pdb.runcall(act, turn) if debug else act(turn)
+        except Resigned:
+            raise
+        except Exception as error:
+            sys.stderr.write(authors_traceback(error))
+            raise typer.Exit(1) from error
     try:
         state.check(seat, str(action))
     except IllegalAction as refusal:
-        raise ShowringError(f"{spec} now chooses badly: {refusal}") from refusal
-    print(f"{spec} now plays {action}.")
+        raise ShowringError(f"{name_of(spec)} now chooses badly: {refusal}") from refusal
+    print(f"{name_of(spec)} now plays {action}.")

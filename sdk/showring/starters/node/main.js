@@ -38,7 +38,11 @@ async function answer({ matchId, seat, turn, viewJson, legalActions, timeLeftMs 
   }
 }
 
+let isLocal = false; // `showring play` and `duel` have no ladder, and print the results themselves
+
 function report({ welcome, refusal, notice, matchEnded }) {
+  if (welcome) isLocal = !welcome.ladder;
+  if (isLocal) return;
   if (welcome) console.log(`${welcome.bot} (version ${welcome.version}) is on the ${welcome.ladder} ladder`);
   if (refusal) console.error(`match ${refusal.matchId}: ${refusal.reason}`);
   if (notice) console.log(notice.text);
