@@ -80,6 +80,13 @@ def drop(connection: Connection, match_ids: Collection[int]) -> None:
         connection.execute(sa.delete(matches).where(matches.c.id.in_(match_ids), matches.c.status == Status.QUEUED))
 
 
+def open_matches(connection: Connection, of_seat: sa.ColumnElement[bool]) -> dict[int, str]:
+    """The statuses, by id, of the open matches that have such a seat."""
+    seated = sa.exists().where(seats.c.match_id == matches.c.id, of_seat)
+    query = sa.select(matches.c.id, matches.c.status).where(matches.c.status.in_(OPEN), seated)
+    return dict(connection.execute(query.order_by(matches.c.id)).all())
+
+
 def open_matches_by_bot(connection: Connection) -> Counter[int]:
     open_ids = sa.select(matches.c.id).where(matches.c.status.in_(OPEN))
     seated = sa.select(seats.c.bot_id, sa.func.count(seats.c.match_id.distinct())).where(seats.c.match_id.in_(open_ids))

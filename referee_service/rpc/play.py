@@ -11,10 +11,11 @@ from google.protobuf.message import DecodeError
 from ladder import limits
 from ladder.bus import Presence
 from ladder.errors import Invalid, OverLimit
-from ladder.store import bots
+from ladder.store import bots, queue
 from ladder.store.accounts import Caller, Role
 from ladder.store.bots import Admission
 from ladder.store.database import Database
+from ladder.store.tables.play import seats
 from referee_service.referee import Referee
 from referee_service.relay import encode
 from referee_service.rpc.dispatch import Access, Context, in_thread, rpc
@@ -28,6 +29,7 @@ log = logging.getLogger(__name__)
 HELLO_SECONDS = 10
 #: A crowd that arrives together queues here, which leaves threads for other calls.
 ADMISSIONS_AT_ONCE = 2
+LEAVING_SECONDS = 0.25
 
 
 class Play:
@@ -48,20 +50,18 @@ class Play:
         bot = await self._wait_for(asyncio.create_task(self._admit_in_turn(hello, caller)), context)
         stream = self._open(bot, hello, caller)
         log.debug("%s has connected", bot.name, extra={"bot_id": bot.bot_id})
-        reading, writing = (
-            asyncio.create_task(_read(context, stream, first)),
-            asyncio.create_task(_write(context, stream)),
-        )
+        tasks = [asyncio.create_task(_read(context, stream, first)), asyncio.create_task(_write(context, stream))]
+        if hello.leaving:
+            tasks.append(asyncio.create_task(self._see_out(bot)))
         try:
-            ends: list[asyncio.Future[Any]] = [reading, writing, stream.closed]
-            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+            ends: list[asyncio.Future[Any]] = [*tasks, stream.closed]
+            done, _ = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             if stream.closed.done():
                 raise stream.closed.result()
-            if reading.done():
-                reading.result()
+            done.pop().result()
         finally:
-            reading.cancel()
-            writing.cancel()
+            for task in tasks:
+                task.cancel()
             self._referee.gateway.remove(stream)
             log.debug("%s has left", bot.name, extra={"bot_id": bot.bot_id})
 
@@ -78,6 +78,17 @@ class Play:
         finally:
             admission.cancel()
 
+    async def _see_out(self, bot: Admission) -> None:
+        """Return when it has no match left. The second look finds one that was being made as it arrived."""
+        looks_with_none = 0
+        while looks_with_none < 2:
+            await asyncio.sleep(LEAVING_SECONDS)
+            looks_with_none = 0 if await in_thread(self._has_matches, bot) else looks_with_none + 1
+
+    def _has_matches(self, bot: Admission) -> bool:
+        with self._database.read() as connection:
+            return bool(queue.open_matches(connection, seats.c.bot_id == bot.bot_id))
+
     async def _admit_in_turn(self, hello: pb.Hello, caller: Caller) -> Admission:
         async with self._admitting:
             return await in_thread(self._admit, hello, caller)
@@ -92,10 +103,8 @@ class Play:
             return bots.admit(connection, caller, *asked)
 
     def _open(self, bot: Admission, hello: pb.Hello, caller: Caller) -> Stream:
-        referee = self._referee
-        presence = Presence(
-            bot.line, bot.session, referee.name, caller.account_id, bot.bot_id, bot.version_id, hello.concurrency or 1
-        )
+        referee, slots = self._referee, 0 if hello.leaving else hello.concurrency or 1
+        presence = Presence(bot.line, bot.session, referee.name, caller.account_id, bot.bot_id, bot.version_id, slots)
         stream = Stream(presence, caller.token_id, hello.heartbeats, referee.clock, referee.relay)
         rules_version = game_class(bot.game).rules_version
         welcome = pb.Welcome(bot=bot.name, version=bot.version_number, ladder=bot.ladder, rules_version=rules_version)

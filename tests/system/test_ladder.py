@@ -1,7 +1,9 @@
 """From connecting a bot to seeing it rated."""
 
 import json
+import os
 import re
+import signal
 import subprocess
 import sys
 from hashlib import sha256
@@ -12,7 +14,7 @@ import pytest
 from rig.showring import run
 from rig.waiting import wait_for
 from showring.v1.ladders_pb2 import MatchRequest
-from tests.system.wire import Wire, create_ladder
+from tests.system.wire import Wire, create_ladder, seat_bots
 
 ROOT = Path(__file__).parents[2]
 
@@ -68,6 +70,39 @@ def test_a_bot_that_raises_shows_its_own_traceback_and_the_match(server, tmp_pat
     report = re.search(rf"raised in match {match_id},.*?ZeroDivisionError", bot.log, re.DOTALL)[0]
     assert re.findall(r'File ".*/(.*)", line (\d+)', report) == [("bad.py", "4")]
     assert server.json("replay", match_id, "--verify")["forfeits"][0]["cause"] == "crash"
+
+
+@pytest.fixture
+def in_mid_match(bare_server, unique, stack):
+    """A bot under `showring connect`, a rival that is worked by hand, and the rival's open turn."""
+    ladder = create_ladder(bare_server, unique("plant"))
+    (rival,) = seat_bots(bare_server, stack, ladder, count=1)
+    token = bare_server.sign_up(unique("ada"))
+    bot = stack.enter_context(bare_server.connect("random", "plant", "bot", token, "--ladder", ladder))
+    rival.move(rival.expect("turn"))
+    turn = rival.expect("turn")
+    os.kill(bot.pid, signal.SIGINT)
+    wait_for(lambda: "finishing the matches under way" in bot.log, "the bot to begin leaving")
+    return bot, rival, turn, ladder
+
+
+def test_at_ctrl_c_a_bot_finishes_its_match_and_takes_no_other(bare_server, in_mid_match):
+    bot, rival, turn, ladder = in_mid_match
+    rival.expect("heartbeat")  # by when matchmaking knows that it is leaving
+    rival.move(turn)
+    assert rival.play_out().match_id == turn.match_id
+    wait_for(lambda: not bot.is_running, "the bot to leave")
+    assert bot.stop() == 0
+    assert re.match(rf"match {turn.match_id} with .*place", bot.log.splitlines()[-1])
+    with bare_server.calls() as calls:
+        assert [match.id for match in calls.matches(ladder, 10)] == [turn.match_id]
+        assert calls.replay(turn.match_id).forfeits == []
+
+
+def test_a_second_ctrl_c_ends_a_bot_at_once(in_mid_match):
+    bot, *_ = in_mid_match
+    assert bot.stop(signal.SIGINT) == 130
+    assert "Traceback" not in bot.log
 
 
 FORKING_BOT = """

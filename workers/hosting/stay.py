@@ -15,12 +15,12 @@ from time import monotonic
 from typing import IO
 
 import msgspec
-import sqlalchemy as sa
 
 from ladder.store import bot_logs, bots, hosts, uploads
 from ladder.store.database import Database, DatabaseAway
-from ladder.store.status import OPEN, Status
-from ladder.store.tables.play import matches, seats
+from ladder.store.queue import open_matches
+from ladder.store.status import Status
+from ladder.store.tables.play import seats
 from showring import bundles
 from showring.client.endpoint import Endpoint
 from workers.hosting.limits import HostFault, Limits
@@ -125,7 +125,7 @@ class Stay:
         try:
             with self._database.read() as connection:
                 closing = hosts.is_closing(connection, self._host, self._version_id)
-                self._open_matches = _open_matches(connection, self._version_id)
+                self._open_matches = open_matches(connection, seats.c.version_id == self._version_id)
                 reason = uploads.reason_to_pause(connection, self._version_id)
             if reason:
                 with self._database.write() as connection:
@@ -163,13 +163,6 @@ class Stay:
                         if self._at_fault:
                             hosts.close(connection, [self._version_id])
                     self._unwritten = []
-
-
-def _open_matches(connection: sa.Connection, version_id: int) -> dict[int, str]:
-    """Their statuses, by id."""
-    seated = sa.exists().where(seats.c.match_id == matches.c.id, seats.c.version_id == version_id)
-    query = sa.select(matches.c.id, matches.c.status).where(matches.c.status.in_(OPEN), seated)
-    return dict(connection.execute(query.order_by(matches.c.id)).all())
 
 
 def _write_files(files: bundles.Files, root: Path) -> None:

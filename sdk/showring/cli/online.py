@@ -37,7 +37,7 @@ def connect(
     token: Token = None,
     tls_ca: Authority = None,
 ) -> None:
-    """Play rated matches from this machine until Ctrl-C."""
+    """Play rated matches from this machine until Ctrl-C, and then finish those under way."""
     import asyncio
     import logging
 
@@ -59,9 +59,9 @@ def connect(
     client_log.propagate = False
 
     async def play() -> None:
-        await BotStream(endpoint, hello, bot_class).run()
+        await BotStream(endpoint, hello, bot_class).run_then_leave()
 
-    asyncio.run(play())
+    asyncio.run(play())  # which cancels at the first Ctrl-C, and interrupts at the second
 
 
 def standings(

@@ -4,8 +4,7 @@ import asyncio
 import logging
 import random
 from collections.abc import Callable
-from contextlib import suppress
-from itertools import count
+from contextlib import closing, suppress
 
 import grpc
 
@@ -47,25 +46,25 @@ class BotStream:
         self._ready_to_write = asyncio.Event()
         self._beats_left = 0
         self._wrote = False
-        self._welcomes = 0
+        self._attempt = 0
+        self._is_welcome = False
 
     async def run(self, *, patient: bool = False) -> None:
         """Play until cancelled, or refused for good. Unless patient, give up on a server that never answers."""
-        failures = 0
-        try:
-            for attempt in count():
-                welcomes = self._welcomes
-                fault = await self._play_on_one_stream(attempt)
-                if self._welcomes > welcomes:
-                    failures = 0
-                    log.warning("lost the server; reconnecting")
-                failures += 1
-                if not (patient or self._welcomes) and failures >= FIRST_TRIES * len(self._endpoint.addresses):
-                    raise fault
-                longest = min(LONGEST_WAIT, FIRST_WAIT * 2 ** min(failures, 10) / len(self._endpoint.addresses))
-                await asyncio.sleep(random.uniform(longest / 2, longest))
-        finally:
-            self._player.close()
+        with closing(self._player):
+            await self._keep_playing(patient)
+
+    async def run_then_leave(self) -> None:
+        """Play until cancelled, and then finish the matches under way."""
+        with closing(self._player):
+            try:
+                await self._keep_playing(patient=False)
+            except asyncio.CancelledError:
+                if not self._is_welcome:
+                    raise
+                log.warning("finishing the matches under way; Ctrl-C again leaves at once")
+                self._hello.leaving = True
+                await self._keep_playing(patient=False)
 
     def hear(self, event: pb.RefereeEvent) -> None:
         if event.HasField("welcome"):
@@ -73,10 +72,24 @@ class BotStream:
         else:
             self._player.handle(event)
 
-    async def _play_on_one_stream(self, attempt: int) -> ServerError:
-        self._outbox, self._beats_left = [], UNWELCOMED_BEATS
+    async def _keep_playing(self, patient: bool) -> None:
+        failures, referees = 0, len(self._endpoint.addresses)
+        while fault := await self._play_on_one_stream():
+            if self._is_welcome:
+                failures, patient, self._is_welcome = 0, True, False
+                log.warning("lost the server; reconnecting")
+            failures += 1
+            self._attempt += 1
+            if not patient and failures >= FIRST_TRIES * referees:
+                raise fault
+            longest = min(LONGEST_WAIT, FIRST_WAIT * 2 ** min(failures, 10) / referees)
+            await asyncio.sleep(random.uniform(longest / 2, longest))
+
+    async def _play_on_one_stream(self) -> ServerError | None:
+        """Return why another stream is needed, or None if the bot has left."""
+        self._outbox, self._beats_left, self._is_welcome = [], UNWELCOMED_BEATS, False
         self._send(pb.BotEvent(hello=self._hello))
-        async with self._endpoint.open_async(attempt) as channel:
+        async with self._endpoint.open_async(self._attempt) as channel:
             call = RefereeStub(channel).Play(metadata=self._endpoint.metadata)
             reading, beating = asyncio.create_task(self._read(call)), asyncio.create_task(self._beat())
             tasks = reading, beating, asyncio.create_task(self._write(call))
@@ -84,6 +97,8 @@ class BotStream:
                 await asyncio.wait((reading, beating), return_when=asyncio.FIRST_COMPLETED)
                 if reading.done():
                     reading.result()
+                    if self._hello.leaving:
+                        return None
             except grpc.aio.AioRpcError as error:
                 if error.code() not in PASSING_FAULTS:
                     raise self._endpoint.explain(error) from error
@@ -121,7 +136,9 @@ class BotStream:
                 self._send(pb.BotEvent(heartbeat=pb.Heartbeat()))
 
     def _welcomed(self, welcome: pb.Welcome) -> None:
-        self._welcomes += 1
+        self._is_welcome = True
+        if self._hello.leaving:
+            return
         log.info("%s (version %d) is on the %s ladder", welcome.bot, welcome.version, welcome.ladder)
         ours = game_class(self._hello.game).rules_version
         if welcome.rules_version != ours:

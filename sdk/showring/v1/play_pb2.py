@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from showring.v1 import games_pb2 as showring_dot_v1_dot_games__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16showring/v1/play.proto\x12\x0bshowring.v1\x1a\x17showring/v1/games.proto\"3\n\nBotMessage\x12%\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x15.showring.v1.BotEvent\";\n\x0eRefereeMessage\x12)\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x19.showring.v1.RefereeEvent\"\xb9\x01\n\x08\x42otEvent\x12#\n\x05hello\x18\x01 \x01(\x0b\x32\x12.showring.v1.HelloH\x00\x12!\n\x04move\x18\x02 \x01(\x0b\x32\x11.showring.v1.MoveH\x00\x12/\n\x0bresignation\x18\x03 \x01(\x0b\x32\x18.showring.v1.ResignationH\x00\x12+\n\theartbeat\x18\x04 \x01(\x0b\x32\x16.showring.v1.HeartbeatH\x00\x42\x07\n\x05\x65vent\"\xc4\x02\n\x0cRefereeEvent\x12\'\n\x07welcome\x18\x01 \x01(\x0b\x32\x14.showring.v1.WelcomeH\x00\x12\x32\n\rmatch_started\x18\x02 \x01(\x0b\x32\x19.showring.v1.MatchStartedH\x00\x12!\n\x04turn\x18\x03 \x01(\x0b\x32\x11.showring.v1.TurnH\x00\x12\'\n\x07refusal\x18\x04 \x01(\x0b\x32\x14.showring.v1.RefusalH\x00\x12.\n\x0bmatch_ended\x18\x05 \x01(\x0b\x32\x17.showring.v1.MatchEndedH\x00\x12%\n\x06notice\x18\x06 \x01(\x0b\x32\x13.showring.v1.NoticeH\x00\x12+\n\theartbeat\x18\x07 \x01(\x0b\x32\x16.showring.v1.HeartbeatH\x00\x42\x07\n\x05\x65vent\"m\n\x05Hello\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x63oncurrency\x18\x03 \x01(\r\x12\x0f\n\x07version\x18\x04 \x01(\t\x12\x0e\n\x06ladder\x18\x05 \x01(\t\x12\x12\n\nheartbeats\x18\x06 \x01(\x08\"N\n\x07Welcome\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0e\n\x06ladder\x18\x03 \x01(\t\x12\x15\n\rrules_version\x18\x04 \x01(\r\"u\n\x0cMatchStarted\x12\x10\n\x08match_id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12!\n\x05setup\x18\x03 \x01(\x0b\x32\x12.showring.v1.Setup\x12\x0f\n\x07players\x18\x04 \x03(\t\x12\x11\n\tseed_hash\x18\x05 \x01(\t\"t\n\x04Turn\x12\x10\n\x08match_id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04turn\x18\x03 \x01(\r\x12\x11\n\tview_json\x18\x04 \x01(\t\x12\x15\n\rlegal_actions\x18\x05 \x03(\t\x12\x14\n\x0ctime_left_ms\x18\x06 \x01(\r\"D\n\x04Move\x12\x10\n\x08match_id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04turn\x18\x03 \x01(\r\x12\x0e\n\x06\x61\x63tion\x18\x04 \x01(\t\";\n\x0bResignation\x12\x10\n\x08match_id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04turn\x18\x03 \x01(\r\"\xdd\x01\n\x07Refusal\x12\'\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x19.showring.v1.Refusal.Code\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\x04\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0c\n\x04turn\x18\x05 \x01(\r\"k\n\x04\x43ode\x12\x14\n\x10\x43ODE_UNSPECIFIED\x10\x00\x12\x12\n\x0eILLEGAL_ACTION\x10\x01\x12\x11\n\rTURN_NOT_OPEN\x10\x02\x12\x10\n\x0cNO_SUCH_SEAT\x10\x03\x12\x14\n\x10UNEXPECTED_EVENT\x10\x04\"h\n\nMatchEnded\x12\x10\n\x08match_id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12%\n\x07outcome\x18\x03 \x01(\x0b\x32\x14.showring.v1.Outcome\x12\x13\n\x0bvoid_reason\x18\x04 \x01(\t\"\x16\n\x06Notice\x12\x0c\n\x04text\x18\x01 \x01(\t\"\x0b\n\tHeartbeat2K\n\x07Referee\x12@\n\x04Play\x12\x17.showring.v1.BotMessage\x1a\x1b.showring.v1.RefereeMessage(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16showring/v1/play.proto\x12\x0bshowring.v1\x1a\x17showring/v1/games.proto\"3\n\nBotMessage\x12%\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x15.showring.v1.BotEvent\";\n\x0eRefereeMessage\x12)\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x19.showring.v1.RefereeEvent\"\xb9\x01\n\x08\x42otEvent\x12#\n\x05hello\x18\x01 \x01(\x0b\x32\x12.showring.v1.HelloH\x00\x12!\n\x04move\x18\x02 \x01(\x0b\x32\x11.showring.v1.MoveH\x00\x12/\n\x0bresignation\x18\x03 \x01(\x0b\x32\x18.showring.v1.ResignationH\x00\x12+\n\theartbeat\x18\x04 \x01(\x0b\x32\x16.showring.v1.HeartbeatH\x00\x42\x07\n\x05\x65vent\"\xc4\x02\n\x0cRefereeEvent\x12\'\n\x07welcome\x18\x01 \x01(\x0b\x32\x14.showring.v1.WelcomeH\x00\x12\x32\n\rmatch_started\x18\x02 \x01(\x0b\x32\x19.showring.v1.MatchStartedH\x00\x12!\n\x04turn\x18\x03 \x01(\x0b\x32\x11.showring.v1.TurnH\x00\x12\'\n\x07refusal\x18\x04 \x01(\x0b\x32\x14.showring.v1.RefusalH\x00\x12.\n\x0bmatch_ended\x18\x05 \x01(\x0b\x32\x17.showring.v1.MatchEndedH\x00\x12%\n\x06notice\x18\x06 \x01(\x0b\x32\x13.showring.v1.NoticeH\x00\x12+\n\theartbeat\x18\x07 \x01(\x0b\x32\x16.showring.v1.HeartbeatH\x00\x42\x07\n\x05\x65vent\"~\n\x05Hello\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x63oncurrency\x18\x03 \x01(\r\x12\x0f\n\x07version\x18\x04 \x01(\t\x12\x0e\n\x06ladder\x18\x05 \x01(\t\x12\x12\n\nheartbeats\x18\x06 \x01(\x08\x12\x0f\n\x07leaving\x18\x07 \x01(\x08\"N\n\x07Welcome\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0e\n\x06ladder\x18\x03 \x01(\t\x12\x15\n\rrules_version\x18\x04 \x01(\r\"u\n\x0cMatchStarted\x12\x10\n\x08match_id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12!\n\x05setup\x18\x03 \x01(\x0b\x32\x12.showring.v1.Setup\x12\x0f\n\x07players\x18\x04 \x03(\t\x12\x11\n\tseed_hash\x18\x05 \x01(\t\"t\n\x04Turn\x12\x10\n\x08match_id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04turn\x18\x03 \x01(\r\x12\x11\n\tview_json\x18\x04 \x01(\t\x12\x15\n\rlegal_actions\x18\x05 \x03(\t\x12\x14\n\x0ctime_left_ms\x18\x06 \x01(\r\"D\n\x04Move\x12\x10\n\x08match_id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04turn\x18\x03 \x01(\r\x12\x0e\n\x06\x61\x63tion\x18\x04 \x01(\t\";\n\x0bResignation\x12\x10\n\x08match_id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04turn\x18\x03 \x01(\r\"\xdd\x01\n\x07Refusal\x12\'\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x19.showring.v1.Refusal.Code\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\x04\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0c\n\x04turn\x18\x05 \x01(\r\"k\n\x04\x43ode\x12\x14\n\x10\x43ODE_UNSPECIFIED\x10\x00\x12\x12\n\x0eILLEGAL_ACTION\x10\x01\x12\x11\n\rTURN_NOT_OPEN\x10\x02\x12\x10\n\x0cNO_SUCH_SEAT\x10\x03\x12\x14\n\x10UNEXPECTED_EVENT\x10\x04\"h\n\nMatchEnded\x12\x10\n\x08match_id\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12%\n\x07outcome\x18\x03 \x01(\x0b\x32\x14.showring.v1.Outcome\x12\x13\n\x0bvoid_reason\x18\x04 \x01(\t\"\x16\n\x06Notice\x12\x0c\n\x04text\x18\x01 \x01(\t\"\x0b\n\tHeartbeat2K\n\x07Referee\x12@\n\x04Play\x12\x17.showring.v1.BotMessage\x1a\x1b.showring.v1.RefereeMessage(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,27 +41,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REFEREEEVENT']._serialized_start=367
   _globals['_REFEREEEVENT']._serialized_end=691
   _globals['_HELLO']._serialized_start=693
-  _globals['_HELLO']._serialized_end=802
-  _globals['_WELCOME']._serialized_start=804
-  _globals['_WELCOME']._serialized_end=882
-  _globals['_MATCHSTARTED']._serialized_start=884
-  _globals['_MATCHSTARTED']._serialized_end=1001
-  _globals['_TURN']._serialized_start=1003
-  _globals['_TURN']._serialized_end=1119
-  _globals['_MOVE']._serialized_start=1121
-  _globals['_MOVE']._serialized_end=1189
-  _globals['_RESIGNATION']._serialized_start=1191
-  _globals['_RESIGNATION']._serialized_end=1250
-  _globals['_REFUSAL']._serialized_start=1253
-  _globals['_REFUSAL']._serialized_end=1474
-  _globals['_REFUSAL_CODE']._serialized_start=1367
-  _globals['_REFUSAL_CODE']._serialized_end=1474
-  _globals['_MATCHENDED']._serialized_start=1476
-  _globals['_MATCHENDED']._serialized_end=1580
-  _globals['_NOTICE']._serialized_start=1582
-  _globals['_NOTICE']._serialized_end=1604
-  _globals['_HEARTBEAT']._serialized_start=1606
-  _globals['_HEARTBEAT']._serialized_end=1617
-  _globals['_REFEREE']._serialized_start=1619
-  _globals['_REFEREE']._serialized_end=1694
+  _globals['_HELLO']._serialized_end=819
+  _globals['_WELCOME']._serialized_start=821
+  _globals['_WELCOME']._serialized_end=899
+  _globals['_MATCHSTARTED']._serialized_start=901
+  _globals['_MATCHSTARTED']._serialized_end=1018
+  _globals['_TURN']._serialized_start=1020
+  _globals['_TURN']._serialized_end=1136
+  _globals['_MOVE']._serialized_start=1138
+  _globals['_MOVE']._serialized_end=1206
+  _globals['_RESIGNATION']._serialized_start=1208
+  _globals['_RESIGNATION']._serialized_end=1267
+  _globals['_REFUSAL']._serialized_start=1270
+  _globals['_REFUSAL']._serialized_end=1491
+  _globals['_REFUSAL_CODE']._serialized_start=1384
+  _globals['_REFUSAL_CODE']._serialized_end=1491
+  _globals['_MATCHENDED']._serialized_start=1493
+  _globals['_MATCHENDED']._serialized_end=1597
+  _globals['_NOTICE']._serialized_start=1599
+  _globals['_NOTICE']._serialized_end=1621
+  _globals['_HEARTBEAT']._serialized_start=1623
+  _globals['_HEARTBEAT']._serialized_end=1634
+  _globals['_REFEREE']._serialized_start=1636
+  _globals['_REFEREE']._serialized_end=1711
 # @@protoc_insertion_point(module_scope)

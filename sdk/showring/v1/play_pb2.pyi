@@ -166,6 +166,7 @@ class Hello(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     LADDER_FIELD_NUMBER: _builtins.int
     HEARTBEATS_FIELD_NUMBER: _builtins.int
+    LEAVING_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """With a bot's own token, game and name may be left out."""
     name: _builtins.str
@@ -180,6 +181,10 @@ class Hello(_message.Message):
     """A promise to send something at least every two seconds. The referee then ends a stream that is silent for five,
     which stops the bot's clocks. Without it, a dead connection takes longer to notice.
     """
+    leaving: _builtins.bool
+    """To stop without forfeiting, open a new stream with this set. The bot gets no new matches, and the referee ends the
+    stream with OK once it has finished those that it has.
+    """
     def __init__(
         self,
         *,
@@ -189,10 +194,11 @@ class Hello(_message.Message):
         version: _builtins.str = ...,
         ladder: _builtins.str = ...,
         heartbeats: _builtins.bool = ...,
+        leaving: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["concurrency", b"concurrency", "game", b"game", "heartbeats", b"heartbeats", "ladder", b"ladder", "name", b"name", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["concurrency", b"concurrency", "game", b"game", "heartbeats", b"heartbeats", "ladder", b"ladder", "leaving", b"leaving", "name", b"name", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
