@@ -1,4 +1,4 @@
-"""Asks the workers to look now, without waiting for them or for their broker."""
+"""Asks the workers to run a task now, without waiting for them or for their broker."""
 
 import asyncio
 import logging
@@ -8,29 +8,22 @@ from referee_service.wakeup import Wakeup
 
 log = logging.getLogger(__name__)
 
-#: The first nudge goes at once. Those that follow wait, so that a busy ladder's tasks each get a fair batch.
-SPACING_SECONDS = 0.1
-#: Matchmaking reads every bot that is connected, so in a crowd it is left to its beat.
-SECONDS_A_BOT = 0.002
 
+class Nudge:
+    """The first goes at once. Those that follow are spaced out, so that a busy ladder's task gets a fair batch."""
 
-class Nudges:
-    def __init__(self, start_task: Callable[[str], None], count_bots: Callable[[], int]) -> None:
-        self._start_task, self._count_bots = start_task, count_bots
-        self._wanted: set[str] = set()
+    def __init__(self, task: str, start_task: Callable[[str], None], spacing: Callable[[], float]) -> None:
+        self._task, self._start_task, self._spacing = task, start_task, spacing
         self._wakeup = Wakeup()
 
-    def ask(self, *tasks: str) -> None:
-        self._wanted.update(tasks)
+    def ask(self) -> None:
         self._wakeup.set()
 
     async def run(self) -> None:
         while True:
             await self._wakeup.wait()
-            wanted, self._wanted = sorted(self._wanted), set()
-            for task in wanted:
-                try:
-                    await asyncio.to_thread(self._start_task, task)
-                except Exception as error:  # whatever the broker's trouble, the next sweep does the work
-                    log.debug("could not start %s: %s", task, error)
-            await asyncio.sleep(max(SPACING_SECONDS, SECONDS_A_BOT * self._count_bots()))
+            try:
+                await asyncio.to_thread(self._start_task, self._task)
+            except Exception as error:  # whatever the broker's trouble, the next sweep does the work
+                log.debug("could not start %s: %s", self._task, error)
+            await asyncio.sleep(self._spacing())

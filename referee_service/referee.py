@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from ladder.bus import MATCHES_QUEUED, NOTICES, REFEREES, Bus, BusError, Listeners
 from ladder.store.database import Database, DatabaseAway
@@ -15,13 +14,17 @@ from referee_service.clock import FairClock
 from referee_service.directory import Directory
 from referee_service.gateway import Gateway
 from referee_service.leases import Leases
-from referee_service.nudges import Nudges
+from referee_service.nudges import Nudge
 from referee_service.relay import Message, Relay, Report
 from referee_service.tenure import Tenure
 
 log = logging.getLogger(__name__)
 
 HANDOVER_SECONDS = 5.0
+#: The spacing of nudges. Bots wait for matchmaking, and nothing waits for rating.
+MATCHMAKING_SECONDS, RATING_SECONDS = 0.1, 0.5
+#: Matchmaking reads every bot that is connected, so in a crowd it is left to its beat.
+SECONDS_A_BOT = 0.002
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,9 @@ class Referee:
     def __init__(self, backing: Backing) -> None:
         self.name = f"referee-{secrets.token_hex(4)}"
         self.clock = FairClock()
-        self.nudges: Nudges = Nudges(backing.start_task, lambda: len(self.directory.local) + len(self.directory.remote))
-        self.directory = Directory(self.name, backing.bus, self.clock, partial(self.nudges.ask, "matchmake"))
+        self._matchmaking = Nudge("matchmake", backing.start_task, self._matchmaking_spacing)
+        self._rating = Nudge("rate", backing.start_task, lambda: RATING_SECONDS)
+        self.directory = Directory(self.name, backing.bus, self.clock, self._matchmaking.ask)
         self.gateway = Gateway(backing.database, self.directory, self.clock)
         self.relay = Relay(self.name, backing.bus, self._deliver)
         self._backing = backing
@@ -55,7 +59,7 @@ class Referee:
     async def run(self) -> None:
         with self._backing.bus.listening(self._listeners()):
             async with asyncio.TaskGroup() as group:
-                loops = (self.clock.run, self.nudges.run, self.directory.run, self.relay.run)
+                loops = (self.clock.run, self._matchmaking.run, self._rating.run, self.directory.run, self.relay.run)
                 for loop in (*loops, self.gateway.keep_time, self.gateway.check_tokens):
                     group.create_task(loop())
                 self._holding = group.create_task(self._hold_matches())
@@ -75,11 +79,11 @@ class Referee:
                 await asyncio.to_thread(self._backing.bus.publish, REFEREES, MATCHES_QUEUED)
 
     async def _hold_matches(self) -> None:
-        on_endings, alone = partial(self.nudges.ask, "matchmake", "rate"), self._backing.alone
+        alone = self._backing.alone
         while True:
             lease = await self._leases.take(alone=alone)
             tenure = self._tenure = Tenure(
-                lease, self._backing.database, self.directory, self.relay, self.clock, on_endings
+                lease, self._backing.database, self.directory, self.relay, self.clock, self._note_endings
             )
             try:
                 async with asyncio.TaskGroup() as group:
@@ -96,6 +100,13 @@ class Referee:
                 alone = False
             finally:
                 self._tenure = None
+
+    def _note_endings(self) -> None:
+        self._matchmaking.ask()
+        self._rating.ask()
+
+    def _matchmaking_spacing(self) -> float:
+        return max(MATCHMAKING_SECONDS, SECONDS_A_BOT * (len(self.directory.local) + len(self.directory.remote)))
 
     def _deliver(self, message: Message) -> None:
         if not isinstance(message, Report):
