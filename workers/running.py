@@ -22,6 +22,8 @@ CONCURRENCY = 3
 STOP_SECONDS = 8
 #: How long a prefork worker's tasks have to finish when it is stopped.
 GRACE_SECONDS = 4
+#: Celery's scheduler asks to be woken this much early. Without a wait of as long, it would spin until the task is due.
+BEAT_DRIFT_SECONDS = 0.01
 _SOLITARY: dict[str, Any] = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
 #: A worker notes its queues on the app and reads them back as it starts, so two in one process must start in turn.
 _choosing_queues = threading.Lock()
@@ -83,7 +85,7 @@ def beat(app: Celery) -> Iterator[None]:
 
     def tick_forever() -> None:
         scheduler = Scheduler(app, max_interval=1)
-        while not stop.wait(max(0, scheduler.tick() or 0)):
+        while not stop.wait(max(BEAT_DRIFT_SECONDS, scheduler.tick() or 0)):
             pass
 
     thread = threading.Thread(target=tick_forever, name="beat", daemon=True)
