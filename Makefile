@@ -13,7 +13,7 @@ cluster: .venv/tools
 	$(BIN)/python -m rig.cluster
 
 test: .venv/tools
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/tools
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import signal
 from contextlib import ExitStack, closing
 
 import pytest
@@ -18,7 +19,16 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# A shell ignores Ctrl-C in a background job, and every program that the tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 BACKENDS = ["sqlite", "postgres"]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that the workers finish together."""
+    items.sort(key=lambda item: (item.path.parent.name not in ("system", "deploy", "releases"), item.path))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -81,8 +91,9 @@ def start_server(request, tmp_path_factory, stack):
     return start
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def shared_servers():
+    """For one file's tests. Left running for all the rest, they would cost more than starting again does."""
     with ExitStack() as stack:
         yield {}, stack
 
@@ -99,7 +110,7 @@ def server(backend, shared_servers, request, tmp_path_factory):
     return started[backend]
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def bare_server(tmp_path_factory):
     """A shared server with no house bots, so that a test's own bots meet on a ladder of their own."""
     with Server(tmp_path_factory.mktemp("bare"), "--no-house", "--pace", 0) as started:
