@@ -15,13 +15,6 @@ from tests.ladder.formats.playing import by_chance, play_event
 LARGEST_FIELD = 65
 
 
-def fields_for(sides):
-    """Two seats get every field. Larger tables share them out, and each gets those at its edges."""
-    if sides == 2:
-        return range(2, LARGEST_FIELD + 1)
-    return sorted({2, sides - 1, sides, sides + 1, 2 * sides, LARGEST_FIELD, *range(sides, LARGEST_FIELD, 9)})
-
-
 def spread(counts):
     counts = list(counts)
     return max(counts) - min(counts)
@@ -93,7 +86,7 @@ CHECKS = {
 @pytest.mark.parametrize("sides", range(2, 12))
 @pytest.mark.parametrize("kind", Format)
 def test_an_event_ends_and_is_fair(kind, sides):
-    for count in fields_for(sides):
+    for count in range(2, LARGEST_FIELD + 1):
         random = Random(f"{kind} {sides} {count}")
         stage, field = Stage(kind, random.choice([1, 2, 3]) if count < 24 else 1), Field(range(count), sides)
         (rounds,) = play_event([stage], field, by_chance(random))
