@@ -98,6 +98,12 @@ def test_something_unreachable_is_one_line(tmp_path, arguments, message):
     assert "hunter2" not in line
 
 
+@pytest.mark.parametrize("addresses", ["{down},{up}", "{up},{down}"])
+def test_a_command_uses_whichever_listed_referee_is_up(bare_server, addresses):
+    listed = addresses.format(up=bare_server.address, down=f"127.0.0.1:{free_port()}")
+    assert bare_server.json("standings", "parched", "--server", listed) == []
+
+
 def test_a_wrong_token_or_name_is_one_line(bare_server):
     connect = ("connect", "random", "--name", "a", "--game")
     assert "the token is wrong" in one_line(bare_server.run(*connect, "plant", token="sr_wrong"))

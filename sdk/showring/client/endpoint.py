@@ -14,10 +14,14 @@ import typer
 
 from showring.errors import ShowringError
 from showring.files import BadFile, read_text, write_private
+from showring.v1.games_pb2 import ListGamesRequest
+from showring.v1.games_pb2_grpc import GamesStub
 
 DEFAULT_PORT = 7420
 DEFAULT_SERVER = f"127.0.0.1:{DEFAULT_PORT}"
 CALL_SECONDS = 30
+#: How long one of several referees has to answer, before the next is tried.
+CHOOSING_SECONDS = 5
 CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", 64 << 20),
     # Otherwise a new channel would inherit the failed connection, and the growing back-off, of the last one.
@@ -83,14 +87,10 @@ class Endpoint:
 
     @contextmanager
     def open(self) -> Iterator[grpc.Channel]:
-        """A channel to the first referee. A failed call inside the block becomes a `ServerError`."""
-        target, credentials = self._dial(self.addresses[0])
-        if credentials:
-            channel = grpc.secure_channel(target, credentials, CHANNEL_OPTIONS)
-        else:
-            channel = grpc.insecure_channel(target, CHANNEL_OPTIONS)
+        """A channel to the first referee that answers. A failed call inside the block becomes a `ServerError`."""
+        *others, last = self.addresses
         try:
-            with channel:
+            with self._channel(next(filter(self._answers, others), last)) as channel:
                 yield channel
         except grpc.RpcError as error:
             raise self.explain(error) from error
@@ -105,6 +105,20 @@ class Endpoint:
                 f"can't reach a server at {self.server} ({cause}); check --server, and that it is running"
             )
         return ServerError(details)
+
+    def _answers(self, address: str) -> bool:
+        with self._channel(address) as channel:
+            try:
+                GamesStub(channel).ListGames(ListGamesRequest(), timeout=CHOOSING_SECONDS)
+            except grpc.RpcError:
+                return False
+        return True
+
+    def _channel(self, address: str) -> grpc.Channel:
+        target, credentials = self._dial(address)
+        if credentials:
+            return grpc.secure_channel(target, credentials, CHANNEL_OPTIONS)
+        return grpc.insecure_channel(target, CHANNEL_OPTIONS)
 
     def _dial(self, address: str) -> tuple[str, grpc.ChannelCredentials | None]:
         if not (address.startswith("https://") or (self.tls_ca and not address.startswith("unix:"))):
