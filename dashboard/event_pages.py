@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import permutations
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -17,6 +16,7 @@ from ladder.errors import NotFound
 from ladder.formats.model import Bracket
 from ladder.store import showcase
 from ladder.store.events import LIVE
+from showring import head_to_head
 
 router = APIRouter()
 
@@ -74,16 +74,9 @@ def ahead(visit: Visit) -> list[events.Event]:
 
 def cross_table(bots: Sequence[str], rounds: Sequence[Round]) -> CrossTable | None:
     """For the leading bots, over the rounds that put nobody out."""
-    leaders, points = list(bots[:CROSS_TABLE_BOTS]), defaultdict[tuple[str, str], float](float)
+    leaders = list(bots[:CROSS_TABLE_BOTS])
     pairings = [pairing for each in rounds if not each.format.eliminates for pairing in each.pairings]
-    for pairing in pairings:
-        rivals = set(pairing.entrants).intersection(leaders)
-        for match in pairing.matches if len(rivals) > 1 else ():
-            # In order of rank, so that a bot with two seats ends up with its lower one, as it does in the standings.
-            ranks = {bot: rank for rank, bot in sorted(zip(match.ranks or (), match.players, strict=False))}
-            for one, other in permutations(ranks.keys() & rivals, 2):
-                points[one, other] += 0.5 if ranks[one] == ranks[other] else ranks[one] < ranks[other]
-    return CrossTable(leaders, dict(points)) if pairings else None
+    return CrossTable(leaders, head_to_head.cross_table(pairings, leaders)) if pairings else None
 
 
 def brackets(rounds: Sequence[Round]) -> dict[str, dict[int, list[Pairing]]]:

@@ -187,7 +187,7 @@ def void(
 
     with _as_admin(server, token, tls_ca) as calls:
         calls.admin.VoidMatch(VoidMatchRequest(match_id=match_id, reason=reason), timeout=3600)
-    print(f"Match {match_id} is void, and the ratings no longer count it.")
+    print(f"Match {match_id} is void. Neither the ratings nor any tournament's standings count it now.")
 
 
 def _set_paused(ladder: str, paused: bool, connection: AbstractContextManager[Calls]) -> None:

@@ -58,6 +58,8 @@ class EventMatch(Model):
     players: list[str]
     ranks: list[int] | None
     absent: list[str]
+    fillers: list[int]
+    """The seats that house bots fill, for no points."""
 
 
 class Pairing(Model):

@@ -33,6 +33,16 @@ def finishing_order(field: Field, pairing: Pairing) -> tuple[int, ...]:
     return tuple(sorted(points, key=lambda one: (-points[one], one in field.withdrawn, field.entrants.index(one))))
 
 
+def going_through(stage: Stage, field: Field, pairing: Pairing) -> tuple[int, ...]:
+    """Once a pairing is over. A later round needs somebody, but a seed alone wins no final that wasn't played out."""
+    order = finishing_order(field, pairing)
+    if pairing.bracket is Bracket.FINAL and not pairing.placing:
+        points, played = points_at(pairing), sum(bool(fixture.ranks) for fixture in pairing.fixtures)
+        if points[order[0]] == points[order[1]] and played < stage.matches_per_pairing + TIE_BREAK_MATCHES:
+            return ()
+    return order[: pairing.through]
+
+
 def table_count(stage: Stage, entrants: int, sides: int) -> int:
     """The most tables that it can take."""
     double, size = stage.format is Format.DOUBLE_KNOCKOUT, min(entrants, sides)
@@ -48,7 +58,7 @@ class Draw:
 
     def __init__(self, stage: Stage, field: Field, rounds: Sequence[Round], *, last_is_over: bool = True) -> None:
         self._double, self._size = stage.format is Format.DOUBLE_KNOCKOUT, min(len(field.entrants), field.sides)
-        self._field, self._rounds = field, rounds
+        self._stage, self._field, self._rounds = stage, field, rounds
         self._seeds = {entrant: seed for seed, entrant in enumerate(field.entrants)}
         self._upper, self._lower = set(field.entrants), set[int]()
         #: For those who are out: the round, and in a final what orders its table.
@@ -93,9 +103,10 @@ class Draw:
     def _settle(self, number: int, pairing: Pairing) -> None:
         order = finishing_order(self._field, pairing)
         self._seeds.update(zip(order, sorted(self._seeds[entrant] for entrant in order), strict=True))
-        beaten = set(order[pairing.through :])
+        through = going_through(self._stage, self._field, pairing)
+        beaten = set(order).difference(through)
         # If one from the lower bracket wins the final against any who are unbeaten, the same table plays it again.
-        replayed = pairing.bracket is Bracket.FINAL and order[0] in self._lower and bool(self._upper)
+        replayed = pairing.bracket is Bracket.FINAL and bool(self._lower.intersection(through) and self._upper)
         self._upper -= beaten
         if replayed or (self._double and pairing.bracket is Bracket.UPPER):
             self._lower |= beaten

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ladder.formats.model import Field, Fixture, Format, Pairing, Round, Stage, TieBreak
+from showring.head_to_head import duels
 
 NOTHING = Fraction(0)
 
@@ -74,12 +75,7 @@ def bye_points(stage: Stage, sides: int, bye: Pairing) -> Fraction:
 
 
 def _duels(fixture: Fixture) -> Iterator[tuple[int, int, int]]:
-    """As (entrant, rival, 2 for a win or 1 for a tie). Whoever turned up beats whoever didn't."""
-    ranks, entrants = fixture.ranks or {}, fixture.entrants
-    for entrant, rank in ranks.items():
-        for rival in entrants:
-            if rival != entrant and rank <= (theirs := ranks.get(rival, rank + 1)):
-                yield entrant, rival, 1 + (rank < theirs)
+    return duels(fixture.entrants, fixture.ranks or {})
 
 
 def _break_ties(tie_break: TieBreak, scores: Mapping[int, Score]) -> None:

@@ -33,7 +33,9 @@ def check(connection: Connection, values: Mapping[str, Any], now: float) -> tupl
 
     definition = read_definition(values, now, ladder_setup)
     count_matches(definition.plan, len(definition.entrants))
-    return definition, [bot.id for bot in _find_bots(connection, definition.entrants, definition.plan.setup.slug)]
+    found = _find_bots(connection, definition.entrants, definition.plan.setup.slug)
+    definition.remarks.extend(filter(None, map(_why_idle, found)))
+    return definition, [bot.id for bot in found]
 
 
 def create(connection: Connection, account_id: int, plan: Plan, starts_at: float, bot_ids: Sequence[int]) -> int:
@@ -72,6 +74,8 @@ def enter(connection: Connection, event: Event, caller: Caller, name: str, now: 
         sibling = next((each.name for each in entered.values() if each.owner_id == caller.account_id), None)
         if sibling and plan.sides > 2 and not plan.shared_owners:
             raise NotNow(f"at tables of {plan.sides}, tournament {event.id} takes one bot an owner, and has {sibling}")
+        if why_idle := _why_idle(bot):
+            raise NotNow(f"{why_idle}; connect it, submit it or roll it back first")
     count_matches(plan, len(entered) + 1)
     add_entrants(connection, event.id, [bot.id])
 
@@ -124,7 +128,7 @@ def _insert(connection: Connection, plan: Plan, bot_ids: Sequence[int], **values
 
 
 def _find_bots(connection: Connection, names: Sequence[str], game: str) -> list[Row[Any]]:
-    query = sa.select(people.bots.c.id, people.bots.c.account_id, bots.FULL_NAME).join(people.accounts)
+    query = sa.select(people.bots, bots.FULL_NAME).join(people.accounts)
     known = {
         bot.full_name: bot
         for bot in connection.execute(query.where(people.bots.c.game == game, ~people.accounts.c.banned))
@@ -139,6 +143,13 @@ def _find_bots(connection: Connection, names: Sequence[str], game: str) -> list[
     if twice := next((name for place, name in enumerate(wanted) if name in wanted[:place]), None):
         raise Invalid(f"{twice} is listed twice among the entrants")
     return [known[name] for name in wanted]
+
+
+def _why_idle(bot: Row[Any]) -> str | None:
+    if bot.active_version_id is None or bot.paused_reason:
+        state = "is paused" if bot.paused_reason else "has no active version"
+        return f"{bot.full_name} {state}, so it would lose every round by walkover"
+    return None
 
 
 def _bot_of(connection: Connection, event: Event, caller: Caller, name: str) -> Row[Any]:

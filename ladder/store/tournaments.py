@@ -28,6 +28,8 @@ class Match:
     ranks: list[int] | None
     #: Entrants that didn't turn up.
     absent: list[str]
+    #: The seats that house bots fill, for no points.
+    fillers: list[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,8 +130,8 @@ def _standing(place: stages.Place, entered: Mapping[int, Entrant]) -> Standing:
 def _pairing(event: Event, entered: Mapping[int, Entrant], field: Field, stored: StoredPairing) -> Pairing:
     pairing = stored.pairing
     settled = pairing.through and (stored.round < event.round or event.status is EventStatus.FINISHED)
-    through = knockout.finishing_order(field, pairing)[: pairing.through] if settled else ()
     stage = event.plan.stages[stored.stage]
+    through = knockout.going_through(stage, field, pairing) if settled else ()
     won = [bye_points(stage, field.sides, pairing)] if pairing.is_bye else points_at(pairing).values()
     return Pairing(
         _names(entered, pairing.entrants),
@@ -143,17 +145,21 @@ def _pairing(event: Event, entered: Mapping[int, Entrant], field: Field, stored:
 def _match(event: Event, entered: Mapping[int, Entrant], stored: StoredFixture, round_number: int) -> Match:
     absent, attempt = _names(entered, stored.absent), stored.attempt
     is_ahead = event.status in LIVE and round_number >= event.round
+    seated = [stored.fixture.seating[side] for side in event.plan.side_of_seat]
     # A voided match of the present round will be played again.
     if attempt and (stored.is_open or stored.is_over or not is_ahead):
-        return Match(attempt.id, attempt.status.shown, attempt.players, attempt.ranks, absent)
-    seated = [stored.fixture.seating[side] for side in event.plan.side_of_seat]
+        fillers = [seat for seat, bot in enumerate(seated) if bot is None or bot in stored.absent]
+        has_shrunk = len(attempt.players) < len(seated)
+        return Match(
+            attempt.id, attempt.status.shown, attempt.players, attempt.ranks, absent, [] if has_shrunk else fillers
+        )
     if not stored.walkover:
-        return Match(None, WAITING if is_ahead else UNPLAYED, _names(entered, seated), None, [])
+        fillers = [seat for seat, bot in enumerate(seated) if bot is None]
+        return Match(None, WAITING if is_ahead else UNPLAYED, _names(entered, seated), None, [], fillers)
     seated = [bot for bot in seated if bot is not None]
     last = 1 + max(1, sum(bot not in stored.absent for bot in seated))
-    return Match(
-        None, WALKOVER, _names(entered, seated), [last if bot in stored.absent else 1 for bot in seated], absent
-    )
+    ranks = [last if bot in stored.absent else 1 for bot in seated]
+    return Match(None, WALKOVER, _names(entered, seated), ranks, absent, [])
 
 
 def _names(entered: Mapping[int, Entrant], bot_ids: Sequence[int | None]) -> list[str]:

@@ -120,6 +120,7 @@ def _summary(event: Event) -> pb.TournamentSummary:
         starts_at=in_iso(event.starts_at, plan.timezone),
         entry_closes_at=in_iso(event.entry_closes_at, plan.timezone) if plan.open_entry else "",
         round=event.round,
+        cooperative=plan.setup.game.cooperative,
     )
 
 
@@ -137,8 +138,16 @@ def _pairing(within: tournaments.Round, pairing: tournaments.Pairing) -> pb.Pair
         entrants=pairing.entrants,
         points=pairing.points,
         through=pairing.through,
-        matches=[
-            pb.TournamentMatch(match_id=m.id or 0, status=m.status, players=m.players, ranks=m.ranks, absent=m.absent)
-            for m in pairing.matches
-        ],
+        matches=map(_match, pairing.matches),
+    )
+
+
+def _match(match: tournaments.Match) -> pb.TournamentMatch:
+    return pb.TournamentMatch(
+        match_id=match.id or 0,
+        status=match.status,
+        players=match.players,
+        ranks=match.ranks,
+        absent=match.absent,
+        fillers=match.fillers,
     )

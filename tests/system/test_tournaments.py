@@ -92,6 +92,7 @@ def test_an_organiser_creates_watches_and_exports_an_event(server, unique, tmp_p
         assert part in watched
     rows = csv.DictReader(io.StringIO(server.run("tournament", "show", created["id"], "--csv").stdout))
     exported = server.json("tournament", "show", created["id"])
+    assert server.json("tournament", "list")[0] == exported
     assert [(row["rank"], row["bot"]) for row in rows] == [(str(r["rank"]), r["bot"]) for r in exported["standings"]]
     assert [(match["round"], sorted(match["players"])) for match in exported["matches"][:2]] == [
         (number, ["house/greedy", "house/random"]) for number in (1, 2)
@@ -118,6 +119,7 @@ def test_a_dry_run_and_a_faulty_file_create_nothing(bare_server, service, tmp_pa
 
     before = service(bare_server).ListTournaments(pb.ListTournamentsRequest())
     assert create('schedule = "0 19 * * FRI"', "--dry-run").stdout.count("Fri") == 3
+    assert json.loads(create("", "--dry-run", "--json").stdout).keys() >= {"id", "status", "standings", "matches"}
     for text, cause in (
         ("round = 5", 'cup.toml: unknown key "round"; did you mean "rounds"?'),
         ('entrants = ["no/body", "no/one"]', 'no bot called "no/body", "no/one" plays plant'),

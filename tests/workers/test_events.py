@@ -10,11 +10,12 @@ from ladder import limits
 from ladder.bus import NOTICES, Notice
 from ladder.errors import Denied, Invalid, NotFound, NotNow
 from ladder.events.times import in_iso
-from ladder.store import accounts, bots, events, hosts, ladders, matches, organising, queue, uploads
+from ladder.store import accounts, bots, events, hosts, ladders, matches, organising, queue, running_elo, uploads
 from ladder.store.tables import play
 from ladder.store.tables.hosting import berths
 from ladder.store.tables.ratings import standings
 from ladder.store.tables.tournaments import tournaments
+from showring.head_to_head import cross_table
 from tests.ladder.store.filling import rate
 from tests.workers.showground import A_LONG_WAIT, Showground, at, matches_of, points
 from workers.events.notices import announce
@@ -116,7 +117,80 @@ def rated_bots(ground):
 
 
 @on_sqlite
+def cross_table_of(shown):
+    pairings = [pairing for each in shown.rounds for pairing in each.pairings]
+    found = cross_table(pairings, [row.bot for row in shown.standings])
+    return {one[0] + other[0]: won for (one, other), won in found.items()}
+
+
+@on_sqlite
+def test_an_entrant_that_also_fills_seats_is_judged_by_its_own_alone(ground):
+    ground.connect("a", "b", game="goody-two-shoos")
+    ground.connect("house", name="random", game="goody-two-shoos", concurrency=8)
+    event = ground.create(["a/bot", "b/bot", "house/random"], game="goody-two-shoos")
+    queued = ground.sweep()
+    (match,) = matches_of(ground.show(event))
+    assert [match.players[seat] for seat in match.fillers] == ["house/random"]
+    by_player = {"house/random": 1, "a/bot": 2, "b/bot": 3}
+    ranks = [4 if seat in match.fillers else by_player[name] for seat, name in enumerate(match.players)]
+    ground.finish(queued, lambda _: ranks)
+    shown = ground.play_out(event)
+    assert points(shown) == {"house/random": 1, "a": 0.5, "b": 0}
+    assert cross_table_of(shown) == {"ha": 1, "hb": 1, "ab": 1, "ah": 0, "bh": 0, "ba": 0}
+
+
+@on_sqlite
+@pytest.mark.parametrize("kind", ["knockout", "double-knockout"])
+def test_voiding_a_final_crowns_nobody(ground, kind):
+    ground.connect(*"abc")
+    event = ground.create("abc", format=kind)
+    shown = ground.play_out(event)
+    assert shown.rounds[-1].pairings[0].through == ["a/bot"]
+    with ground.database.write() as connection:
+        running_elo.strike(connection, matches.get(connection, matches_of(shown)[-1].id), "cheating")
+    shown = ground.show(event)
+    assert ([row.rank for row in shown.standings], shown.rounds[-1].pairings[0].through) == ([1, 1, 3], [])
+
+
+@on_sqlite
+def test_a_banned_entrant_is_still_shown_as_withdrawn_once_the_event_is_over(ground):
+    ground.connect(*"ab")
+    event = ground.create("ab", matches_per_pairing=2)
+    ground.sweep()
+    with ground.database.write() as connection:
+        accounts.set_banned(connection, "b", True)
+    assert {row.bot: row.withdrawn for row in ground.play_out(event).standings} == {"a/bot": False, "b/bot": True}
+
+
+@on_sqlite
+def test_a_retired_bot_is_refused_to_its_owner_and_pointed_out_to_an_organiser(ground):
+    ground.connect(*"ab")
+    event = ground.create(starts_at="2031-03-02 12:00")
+    with ground.database.write() as connection:
+        bots.activate(connection, ground.streams["a"].bot_id, None, "plant")
+        values = {"name": "Cup", "game": "plant", "format": "swiss", "entrants": ["a/bot", "b/bot"]}
+        (remark,) = organising.check(connection, values, ground.now)[0].remarks
+    assert remark == "a/bot has no active version, so it would lose every round by walkover"
+    with pytest.raises(NotNow, match=remark):
+        ground.do(organising.enter, event, "a", "bot", ground.now)
+
+
 class TestAbsence:
+    @on_sqlite
+    def test_two_that_are_both_absent_take_nothing_from_each_other(self, ground):
+        ground.connect(*"abc")
+        event = ground.create("abc")
+        del ground.streams["a"], ground.streams["b"]
+        assert cross_table_of(ground.play_out(event)) == {"ab": 0, "ba": 0, "ac": 0, "bc": 0, "ca": 1, "cb": 1}
+
+    @on_sqlite
+    def test_a_final_to_which_nobody_comes_has_no_winner(self, ground):
+        ground.connect(*"ab")
+        event = ground.create("ab", format="knockout")
+        ground.streams = {}
+        shown = ground.play_out(event)
+        assert ([row.rank for row in shown.standings], shown.rounds[0].pairings[0].through) == ([1, 1], [])
+
     def test_an_absent_bot_is_waited_for_and_then_loses_by_a_walkover_that_moves_no_rating(self, ground):
         ground.connect(*"ab")
         del ground.streams["a"]

@@ -103,6 +103,8 @@ class Director:
         return events.change(connection, event, round=event.round + 1)
 
     def _finish(self, note: str = "") -> None:
+        # A ban withdraws an entrant only while its event is live, so it is written down now.
+        events.change_entrants(self._connection, self._event, list(self._field.withdrawn), withdrawn=True)
         events.change(self._connection, self._event, status=EventStatus.FINISHED, note=note, ended_at=self._now)
 
     def _tend(self, stored: StoredFixture) -> bool:

@@ -14,7 +14,7 @@ _SUMMARY_KEYS = ("id", "series_id", "name", "organiser", "status", "note", "rate
 _STANDING_KEYS = ("rank", "bot", "points", "matches", "byes", "version", "seed", "stage", "withdrawn")
 
 
-def summary_json(summary: TournamentSummary) -> dict[str, Any]:
+def _summary_json(summary: TournamentSummary) -> dict[str, Any]:
     return {key: getattr(summary, key) for key in _SUMMARY_KEYS} | {
         "entry_closes_at": summary.entry_closes_at or None,
         "game": summary.setup.game,
@@ -42,11 +42,12 @@ def as_json(tournament: Tournament) -> dict[str, Any]:
             "players": list(match.players),
             "ranks": list(match.ranks) or None,
             "absent": list(match.absent),
+            "fillers": list(match.fillers),
         }
         for pairing in tournament.pairings
         for match in pairing.matches
     ]
-    return summary_json(tournament.summary) | {"standings": standings, "pairings": pairings, "matches": matches}
+    return _summary_json(tournament.summary) | {"standings": standings, "pairings": pairings, "matches": matches}
 
 
 def standing_rows(tournament: Tournament) -> Rows:
@@ -61,12 +62,12 @@ def standing_rows(tournament: Tournament) -> Rows:
 def match_rows(tournament: Tournament) -> Rows:
     """One row for each seat."""
     rows: list[list[object]] = [
-        [pairing.round, match.match_id or None, match.status, seat, player, rank]
+        [pairing.round, match.match_id or None, match.status, seat, player, rank, seat in match.fillers]
         for pairing in tournament.pairings
         for match in pairing.matches
         for seat, (player, rank) in enumerate(zip_longest(match.players, match.ranks))
     ]
-    return ["round", "match", "status", "seat", "player", "rank"], rows
+    return ["round", "match", "status", "seat", "player", "rank", "filler"], rows
 
 
 def tie_breaks_of(row: TournamentStanding) -> dict[str, float]:

@@ -1,6 +1,5 @@
 """A tournament, drawn for a terminal."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import groupby, zip_longest
@@ -10,9 +9,10 @@ from rich.console import Group, RenderableType
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
+from showring import head_to_head
 from showring.cli.output import table
 from showring.cli.tournament_exports import tie_break_names, tie_breaks_of
-from showring.v1.tournaments_pb2 import Pairing, Tournament
+from showring.v1.tournaments_pb2 import Pairing, Tournament, TournamentMatch
 
 #: A cross-table with more columns than this wouldn't fit a terminal.
 MOST_COLUMNS = 12
@@ -46,15 +46,19 @@ def match_list(tournament: Tournament) -> RenderableType:
             pairing.round,
             match.match_id or "",
             match.status,
-            ", ".join(
-                f"{rank}. {name}" if rank else name or "a house bot"
-                for name, rank in zip_longest(match.players, match.ranks)
-            ),
+            ", ".join(_seats(match)),
         )
         for pairing in tournament.pairings
         for match in pairing.matches
     ]
     return Group(*_heading(tournament), table((">round", ">match", "status", "players by seat"), rows))
+
+
+def _seats(match: TournamentMatch) -> Iterator[str]:
+    """House bots that only fill seats are in brackets."""
+    for seat, (name, rank) in enumerate(zip_longest(match.players, match.ranks)):
+        shown = f"{rank}. {name}" if rank else name or "a house bot"
+        yield f"({shown})" if seat in match.fillers else shown
 
 
 def _heading(tournament: Tournament) -> Iterator[RenderableType]:
@@ -96,19 +100,15 @@ def _stages(tournament: Tournament) -> Iterator[RenderableType]:
         yield Text(f"\n{'Final: ' * stage}{kind}", "bold")
         if pairings[0].bracket:
             yield from _brackets(pairings)
-        elif kind != "swiss" and len(bots) <= MOST_COLUMNS:
+        elif kind != "swiss" and not tournament.summary.cooperative and len(bots) <= MOST_COLUMNS:
             yield _cross_table(bots, pairings)
         else:
             yield _by_round(bots, [pairing for pairing in pairings if pairing.round <= tournament.summary.round])
 
 
 def _cross_table(bots: Sequence[str], pairings: Sequence[Pairing]) -> RenderableType:
-    """The points that each row's bot won at the tables that it shared with each column's."""
-    won = defaultdict[tuple[str, str], float](float)
-    for pairing in filter(_has_results, pairings):
-        for bot, points in zip(pairing.entrants, pairing.points, strict=True):
-            for rival in pairing.entrants:
-                won[bot, rival] += points
+    """How often each row's bot placed ahead of each column's."""
+    won = head_to_head.cross_table(pairings, bots)
     rows = [
         (number, bot, *("x" if rival == bot else _number(won.get((bot, rival))) for rival in bots))
         for number, bot in enumerate(bots, 1)

@@ -27,6 +27,7 @@ Id = Annotated[int, typer.Argument(metavar="ID", min=1, max=1 << 62, help="From 
 BotArgument = Annotated[str, typer.Argument(metavar="BOT", help="owner/name, or only the name of your own bot.")]
 OVER = ("finished", "cancelled", "missed")
 WATCH_SECONDS = 1
+NOT_CREATED: dict[str, Any] = {"id": None, "status": "dry-run", "standings": [], "matches": []}
 
 
 @tournament.command()
@@ -57,7 +58,7 @@ def create(
     for remark in answer.remarks:
         err.print(f"{file}: {remark}")
     if as_json:
-        created = {} if dry_run else exports.as_json(answer.tournament)
+        created = NOT_CREATED if dry_run else exports.as_json(answer.tournament)
         print_json(created | {"starts": list(answer.starts), "match_count": answer.match_count})
         return
     print(
@@ -69,7 +70,7 @@ def create(
 
 @tournament.command("list")
 def list_all(
-    limit: Annotated[int, typer.Option(min=1, max=1_000)] = 50,
+    limit: Annotated[int, typer.Option(min=1, max=500)] = 50,
     server: Server = None,
     token: Token = None,
     tls_ca: Authority = None,
@@ -77,15 +78,15 @@ def list_all(
 ) -> None:
     """List tournaments, newest first."""
     from showring.cli.tournament_views import when
-    from showring.v1.tournaments_pb2 import ListTournamentsRequest
+    from showring.v1.tournaments_pb2 import ListTournamentsRequest, TournamentRequest
 
     with _service(server, token, tls_ca) as service:
         found = service.ListTournaments(ListTournamentsRequest(page_size=limit)).tournaments
-    if as_json:
-        print_json([exports.summary_json(summary) for summary in found])
-    else:
-        rows = [(t.id, t.name, t.setup.game, ", ".join(t.formats), t.status, when(t.starts_at)) for t in found]
-        out.print(table((">id", "name", "game", "format", "status", "starts"), rows) if rows else "No tournaments yet.")
+        if as_json:
+            print_json([exports.as_json(service.GetTournament(TournamentRequest(tournament_id=t.id))) for t in found])
+            return
+    rows = [(t.id, t.name, t.setup.game, ", ".join(t.formats), t.status, when(t.starts_at)) for t in found]
+    out.print(table((">id", "name", "game", "format", "status", "starts"), rows) if rows else "No tournaments yet.")
 
 
 @tournament.command()

@@ -187,6 +187,7 @@ class TournamentSummary(_message.Message):
     STARTS_AT_FIELD_NUMBER: _builtins.int
     ENTRY_CLOSES_AT_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
+    COOPERATIVE_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     series_id: _builtins.int
     """Each start of a repeating event has its own id. They share the first one's here."""
@@ -205,6 +206,8 @@ class TournamentSummary(_message.Message):
     """Empty unless entry is open to all."""
     round: _builtins.int
     """The round being played, or the last that was. 0 before the start."""
+    cooperative: _builtins.bool
+    """In a cooperative game nobody beats anybody, and the points are the tables' scores."""
     @_builtins.property
     def setup(self) -> _games_pb2.Setup: ...
     @_builtins.property
@@ -228,10 +231,11 @@ class TournamentSummary(_message.Message):
         starts_at: _builtins.str = ...,
         entry_closes_at: _builtins.str = ...,
         round: _builtins.int = ...,
+        cooperative: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_closes_at", b"entry_closes_at", "formats", b"formats", "id", b"id", "name", b"name", "note", b"note", "organiser", b"organiser", "rated", b"rated", "round", b"round", "schedule", b"schedule", "series_id", b"series_id", "setup", b"setup", "starts_at", b"starts_at", "status", b"status", "timezone", b"timezone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cooperative", b"cooperative", "entry_closes_at", b"entry_closes_at", "formats", b"formats", "id", b"id", "name", b"name", "note", b"note", "organiser", b"organiser", "rated", b"rated", "round", b"round", "schedule", b"schedule", "series_id", b"series_id", "setup", b"setup", "starts_at", b"starts_at", "status", b"status", "timezone", b"timezone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -374,7 +378,7 @@ class Pairing(_message.Message):
 
     @_builtins.property
     def through(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In a knockout, those who won through, once the round is over."""
+        """In a knockout, those who won through, once the round is over. None, if a final was left level."""
 
     @_builtins.property
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentMatch]: ...
@@ -406,6 +410,7 @@ class TournamentMatch(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     RANKS_FIELD_NUMBER: _builtins.int
     ABSENT_FIELD_NUMBER: _builtins.int
+    FILLERS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.int
     """For Ladders.GetMatch. 0 if no match is stored."""
     status: _builtins.str
@@ -422,6 +427,10 @@ class TournamentMatch(_message.Message):
     def absent(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Entrants that didn't turn up."""
 
+    @_builtins.property
+    def fillers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that house bots fill, for no points. The same house bot may hold another seat as an entrant."""
+
     def __init__(
         self,
         *,
@@ -430,10 +439,11 @@ class TournamentMatch(_message.Message):
         players: _abc.Iterable[_builtins.str] | None = ...,
         ranks: _abc.Iterable[_builtins.int] | None = ...,
         absent: _abc.Iterable[_builtins.str] | None = ...,
+        fillers: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "match_id", b"match_id", "players", b"players", "ranks", b"ranks", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "fillers", b"fillers", "match_id", b"match_id", "players", b"players", "ranks", b"ranks", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
