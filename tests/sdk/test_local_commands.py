@@ -81,6 +81,15 @@ def test_a_bot_that_raises_forfeits_and_sees_only_its_own_frames(showring, tmp_p
     assert [line.rsplit("/")[-1] for line in done.stderr.splitlines() if "File" in line] == ['bad.py", line 5, in act']
 
 
+def test_json_is_alone_on_standard_output_whatever_a_bot_prints(showring, tmp_path):
+    noise = "print('oink'); import os; os.system('echo moo'); import ctypes; ctypes.CDLL(None).puts(b'baa')"
+    bot = write_bot(tmp_path / "noisy.py", f"{noise}; return turn.legal_actions[0]")
+    played = showring("play", "plant", bot, "random", "--seed", 1, "--replays", ".", "--json")
+    asked = showring("replay", "plant-1.json", "--bot", bot, "--at", 2, "--json")
+    assert json.loads(played.stdout)["matches"] == [json.loads(asked.stdout)]
+    assert all(sound in done.stderr for sound in ("oink", "moo", "baa") for done in (played, asked))
+
+
 def test_a_person_plays_at_the_terminal(showring):
     done = showring("play", "plant", "random", "human", "--json", stdin="farm c3\nfarm b?\n FARM  B2\n" + "1\n" * 20)
     assert json.loads(done.stdout)["matches"][0]["moves"][0] == {"seat": 1, "action": "farm b2"}
@@ -113,6 +122,11 @@ def test_verify_names_what_was_changed(showring, replay, tmp_path, change, messa
     change(replay)
     (tmp_path / "m.json").write_text(json.dumps(replay))
     assert message in one_line(showring("replay", "m.json", "--verify"))
+
+
+def test_a_replay_that_was_cut_short_says_so(showring, replay, tmp_path):
+    (tmp_path / "short.json").write_text(json.dumps(replay | {"moves": replay["moves"][:5]}))
+    assert "the moves lead to no outcome" in showring("replay", "short.json").stderr
 
 
 def test_a_replay_of_older_rules_still_opens(showring, replay, tmp_path):

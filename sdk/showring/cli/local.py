@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Sequence
+from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -10,7 +11,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from showring.cli.options import BankSeconds, GameArgument, Json, MoveSeconds, Options, load_game
-from showring.cli.output import out, print_json, table
+from showring.cli.output import out, print_json, printing_aside, table
 from showring.games import catalogue
 from showring.match import Clock
 from showring.replay import Replay
@@ -71,9 +72,6 @@ def play(
     as_json: Json = False,
 ) -> None:
     """Play matches on this machine."""
-    import sys
-    from contextlib import redirect_stdout
-
     from showring.arena import play_match
     from showring.bots.human import Human
     from showring.bots.lineup import lined_up, name_of
@@ -85,7 +83,7 @@ def play(
         replays.mkdir(parents=True, exist_ok=True)
     names, played = [name_of(bot) for bot in bots], []
     with (
-        redirect_stdout(sys.stderr if as_json else sys.stdout),  # bots may print
+        printing_aside() if as_json else nullcontext(),
         lined_up((bot for bot in bots if bot != HUMAN), loaded, clock) as by_spec,
     ):
         makers = [by_spec.get(bot, Human) for bot in bots]

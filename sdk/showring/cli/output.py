@@ -1,7 +1,10 @@
 """What commands print. Users' text is never read as markup."""
 
 import json
-from collections.abc import Iterable, Sequence
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from rich import box
 from rich.console import Console
@@ -15,6 +18,20 @@ err = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap
 
 def print_json(value: object) -> None:
     print(json.dumps(value), flush=True)
+
+
+@contextmanager
+def printing_aside() -> Iterator[None]:
+    """Send all that bots print to standard error, even from a child process or a C library, to leave JSON alone."""
+    sys.stdout.flush()
+    # The descriptor isn't put back, since C flushes its buffer there as the process ends.
+    ours = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    try:
+        yield
+    finally:
+        sys.stdout = ours
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> Table:

@@ -1,7 +1,7 @@
 """The `replay` command."""
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import nullcontext
 from pathlib import Path
 from random import Random
 from typing import Annotated
@@ -12,7 +12,7 @@ import typer
 from showring.bot import Turn
 from showring.cli.local import print_outcome, print_result
 from showring.cli.options import Authority, Json, Server, Token
-from showring.cli.output import err, print_json
+from showring.cli.output import err, print_json, printing_aside
 from showring.errors import ShowringError, printable
 from showring.games import IllegalAction, State
 from showring.match import Clock
@@ -46,7 +46,7 @@ def replay(
         err.print(f"Verified: all {len(match.moves)} moves are legal, and lead to the recorded result.")
     if html:
         _write_viewer(match, html)
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+    with printing_aside() if as_json else nullcontext():
         if at is not None:
             _revisit(match, at, bot, debug)
         elif not (as_json or verify or html):
@@ -72,6 +72,7 @@ def _print_moves(match: Replay) -> None:
         print(f"{number:>4}. seat {move.seat}: {printable(move.action)}")
     print()
     try:
+        match.verify()
         print_result(match)
     except BadReplay as error:
         print_outcome(match)
