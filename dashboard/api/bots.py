@@ -63,6 +63,8 @@ class Bot(Model):
 class Version(Model):
     number: int
     label: str
+    status: str
+    """ready, or for an upload trial or failed."""
     active: bool
     hosted: bool
     created_at: datetime
@@ -113,6 +115,7 @@ def list_versions(
         Version(
             number=row.number,
             label=row.label,
+            status=row.status,
             active=row.id == bot.active_version_id,
             hosted=row.bundle is not None,
             created_at=moment(row.created_at),

@@ -7,6 +7,8 @@ import pytest
 import typer
 
 from dashboard import event_pages, pages
+from ladder.store import bots as stored_bots
+from ladder.store import uploads
 from ladder.store.tables import people, play
 from showring import games
 from showring.cli import build_app
@@ -124,6 +126,16 @@ def test_an_event_shows_its_progress_cross_table_and_bracket(site_on_each):
     schedule = site.page("/events")
     assert [link for link in schedule.values("href") if "/events/" in link] == [f"/events/{later}", f"/events/{event}"]
     assert site.http.get(f"/events/{event}?round=6").status_code == 404
+
+
+def test_a_bots_page_tells_trials_and_failed_uploads_apart(site):
+    (bot,) = add_bots(site.database, 1)
+    with site.database.write() as connection:
+        uploads.add(connection, stored_bots.get(connection, bot.bot_id), b"archive", "hopeful", "")
+        stored_bots.add_version(connection, bot.bot_id, "broken", "digest", uploads.FAILED)
+    text = site.page(f"/bots/plant/{bot.name}").text
+    for words in ("broken failed its trial", "hopeful on trial", "Match 1 trial"):
+        assert words in text
 
 
 def test_a_match_under_older_rules_still_shows_its_moves_and_result(site):
