@@ -9,6 +9,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_l
 #: By the name of something that the process needs, whether it has it.
 Checks = Mapping[str, Callable[[], bool]]
 
+_GET_OR_HEAD = ["GET", "HEAD"]
+
 
 def probes(registry: CollectorRegistry, checks: Checks) -> APIRouter:
     router = APIRouter(include_in_schema=False)
@@ -17,11 +19,11 @@ def probes(registry: CollectorRegistry, checks: Checks) -> APIRouter:
     def metrics() -> Response:
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
-    @router.get("/healthz")
+    @router.api_route("/healthz", methods=_GET_OR_HEAD)
     async def alive() -> Response:
         return PlainTextResponse("alive\n")
 
-    @router.get("/readyz")
+    @router.api_route("/readyz", methods=_GET_OR_HEAD)
     def ready() -> Response:
         if missing := [name for name, check in checks.items() if not check()]:
             return PlainTextResponse(f"not ready: {', '.join(missing)}\n", status_code=503)

@@ -16,7 +16,7 @@ from launcher import roles
 from launcher.settings import Settings
 from showring import games
 from showring.bots import HOUSE_BOTS
-from showring.errors import ShowringError
+from showring.errors import ShowringError, suggest
 from showring.files import write_private
 
 log = logging.getLogger(__name__)
@@ -72,6 +72,9 @@ def _furnish(database: Database, settings: Settings) -> None:
             admin = accounts.create(connection, Role.ADMIN, Role.ADMIN)
             _write_admin_token(settings, accounts.issue_token(connection, admin))
             log.info("the admin's token is in %s", settings.admin_token_file)
+        known = [ladder.name for ladder in ladders.current(connection)]
+        for name in sorted(set(settings.exhibition).difference(known)):  # no error, since the admin may yet create it
+            log.warning('--exhibition names no ladder with "%s"; %s', name, suggest(name, known))
         if settings.role in (None, roles.Role.HOUSE) and not settings.no_house:
             _enrol_house_bots(connection)
 

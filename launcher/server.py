@@ -8,7 +8,15 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from fastapi import FastAPI
-from prometheus_client import REGISTRY, CollectorRegistry, multiprocess
+from prometheus_client import (
+    GC_COLLECTOR,
+    PLATFORM_COLLECTOR,
+    PROCESS_COLLECTOR,
+    REGISTRY,
+    CollectorRegistry,
+    ProcessCollector,
+    multiprocess,
+)
 
 from dashboard.app import dashboard_app, monitoring_app
 from dashboard.ladder_metrics import LadderMetrics
@@ -34,6 +42,10 @@ from workers.hosting.stay import Premises
 from workers.running import beat, embedded_worker, run_worker
 
 log = logging.getLogger(__name__)
+
+# All our metrics begin with showring_, and the library's own don't.
+for _collector in (GC_COLLECTOR, PLATFORM_COLLECTOR, PROCESS_COLLECTOR):
+    REGISTRY.unregister(_collector)
 
 
 class Server:
@@ -183,4 +195,5 @@ def _registry() -> CollectorRegistry:
         multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     else:
         registry.register(REGISTRY)
+    ProcessCollector(namespace="showring", registry=registry)
     return registry

@@ -55,6 +55,11 @@ class Access(Enum):
 
 
 _ROLES = {Access.ORGANISER: (Role.ORGANISER, Role.ADMIN), Access.ADMIN: (Role.ADMIN,)}
+_AS_ADMIN = "give --token from admin.token in the server's data folder"
+_ADVICE = {
+    Access.ORGANISER: f"ask the admin to run `showring admin role NAME organiser`, or {_AS_ADMIN}",
+    Access.ADMIN: f"{_AS_ADMIN}, which `showring admin recover` writes afresh",
+}
 
 
 class Service(Protocol):
@@ -122,7 +127,7 @@ class Dispatcher:
         if access is Access.PUBLIC:
             by_address.take()
             return ()
-        token = _token_of(context)
+        token = _token_of(context, access)
         # A token has a bucket once it has proved good. Until then, failures are charged to the address.
         key = sha256(token.encode()).digest()
         if key in self._buckets:
@@ -144,18 +149,20 @@ class Dispatcher:
             return accounts.authenticate(connection, token)
 
 
-def _token_of(context: Context) -> str:
+def _token_of(context: Context, access: Access) -> str:
     for key, value in context.invocation_metadata() or ():
         if key == "authorization" and isinstance(value, str):
             return value.rpartition(" ")[2]
-    raise errors.Unauthenticated("this needs a token; run `showring signup NAME` or `showring login`, or give --token")
+    advice = _ADVICE.get(access, "run `showring signup NAME` or `showring login`, or give --token")
+    raise errors.Unauthenticated(f"this needs a token; {advice}")
 
 
 def _require(access: Access, caller: Caller) -> None:
     if access is not Access.ANY_TOKEN and caller.bot_id is not None:
         raise errors.Denied("a bot's token can only play; use its owner's")
     if caller.role not in _ROLES.get(access, Role):
-        raise errors.Denied(f"this needs the {access.name.lower()}'s role, which {caller.account} doesn't have")
+        lack = f"this needs the {access.name.lower()}'s role, which {caller.account} doesn't have"
+        raise errors.Denied(f"{lack}; {_ADVICE[access]}")
 
 
 def _serialised(response: Message | bytes) -> bytes:

@@ -6,10 +6,12 @@ import socket
 import stat
 
 import grpc
+import httpx
 import pytest
 from celery import Celery
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
+from prometheus_client.parser import text_string_to_metric_families
 
 from ladder.store.database import Database, Lock
 from rig.certificates import self_signed
@@ -55,6 +57,14 @@ def test_a_worker_stops_even_if_a_task_is_stuck(start_server):
         assert not any(map(is_alive, family))
 
 
+def test_every_metric_is_named_as_ours_and_probes_answer_head(bare_server):
+    names = {family.name for family in text_string_to_metric_families(bare_server.get("/metrics"))}
+    assert "showring_process_resident_memory_bytes" in names
+    assert [name for name in names if not name.startswith("showring_")] == []
+    for probe in ("healthz", "readyz"):
+        assert httpx.head(f"http://{bare_server.web}/{probe}", trust_env=False).status_code == 200
+
+
 def test_health_checking_and_reflection_are_on(bare_server):
     with grpc.insecure_channel(bare_server.address) as channel:
         check = health_pb2_grpc.HealthStub(channel).Check
@@ -84,6 +94,7 @@ def test_a_taken_port_is_one_line(tmp_path, flag):
         ),
         (("serve", "--redis", "redis://:hunter2@127.0.0.1:{port}"), "can't reach Redis"),
         (("serve", "--role", "worker"), "need --redis"),
+        (("standings", "plant", "--server", "127.0.0.1:99999"), "must be from 1 to 65535"),
         (("audit",), "there is no database at"),
         (("standings", "plant", "--server", "127.0.0.1:{port}"), "can't reach a server at 127.0.0.1:"),
         (
@@ -108,6 +119,8 @@ def test_a_wrong_token_or_name_is_one_line(bare_server):
     connect = ("connect", "random", "--name", "a", "--game")
     assert "the token is wrong" in one_line(bare_server.run(*connect, "plant", token="sr_wrong"))
     assert "the token is wrong" in one_line(bare_server.run("login", token="sr_wrong"))
+    assert "admin.token" in one_line(bare_server.run("admin", "invite"))
+    assert "showring admin role NAME organiser" in one_line(bare_server.run("tournament", "pause", 1))
     assert 'unknown game "chess"' in one_line(bare_server.run(*connect, "chess"))
     assert 'did you mean "plant"?' in one_line(bare_server.run("standings", "plnt"))
     assert "there is no match 999999" in one_line(bare_server.run("replay", 999_999))
@@ -125,7 +138,8 @@ def test_bots_play_over_tls_and_a_plain_client_is_refused(start_server, tmp_path
 
 
 def test_a_backup_of_a_live_sqlite_ladder_is_restored_into_postgres_whole(start_server, postgres, tmp_path, stack):
-    old = start_server("--exhibition", "plant", "--pace", 120)
+    old = start_server("--exhibition", "plant,parchd", "--pace", 120)
+    assert 'names no ladder with "parchd"; did you mean "parched"?' in old.log
     token = old.sign_up("ada")
     wait_for(lambda: old.metric("showring_matches", status="finished") > 5, "some matches")
     first = old.json(

@@ -123,5 +123,6 @@ def _bot_in(module: ModuleType, source: str, class_name: str) -> type[Bot]:
     if not own:
         raise BadBot(f"{source} has no bot: define a subclass of showring.Bot with an act method")
     if len(own) > 1:
-        raise BadBot(f"{source} has several bots ({', '.join(own)}); name one, as in {source}:{own[-1]}")
+        advice = f'name one, as in {source}:{own[-1]}, or for an upload with bot = "..." in {MANIFEST}'
+        raise BadBot(f"{source} has several bots ({', '.join(own)}); {advice}")
     return bots[own[0]]

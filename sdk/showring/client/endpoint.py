@@ -12,7 +12,7 @@ import grpc
 import msgspec
 import typer
 
-from showring.errors import ShowringError
+from showring.errors import ShowringError, printable
 from showring.files import BadFile, read_text, write_private
 from showring.v1.games_pb2 import ListGamesRequest
 from showring.v1.games_pb2_grpc import GamesStub
@@ -132,8 +132,10 @@ def _normalised(address: str) -> str:
     address = address.strip().removeprefix("http://").removesuffix("/")
     if address.startswith("unix:"):
         return address
-    if not address.rpartition(":")[2].isdecimal():
+    if not (port := address.rpartition(":")[2]).isdecimal():
         address += ":443" if address.startswith("https://") else f":{DEFAULT_PORT}"
+    elif not 0 < int(port[:9]) < 1 << 16:  # gRPC would wrap it round, and dial another
+        raise ServerError(f"the port in {printable(address)} must be from 1 to 65535")
     return address.replace("localhost:", "127.0.0.1:") if address.startswith("localhost:") else address
 
 
