@@ -1,9 +1,11 @@
 """One match alone: from sending a move until the next turn arrives."""
 
 import asyncio
+import os
 import random
 import statistics
 import time
+from pathlib import Path
 
 import grpc
 import uvloop
@@ -17,6 +19,17 @@ def move_to_next_turn(server: Server, seconds: float) -> float:
     """The median, in seconds."""
     tokens = [server.sign_up(f"lone{random.randrange(10**9)}") for _ in range(2)]
     return statistics.median(uvloop.run(_time_moves(server.address, tokens, seconds)))
+
+
+def bare_sync(folder: Path, seconds: float) -> float:
+    """The median time that the disk takes to make a few bytes safe, which every move waits for and the echo doesn't."""
+    times, until = [], time.perf_counter() + seconds
+    with (folder / "synced").open("wb", buffering=0) as file:
+        while (began := time.perf_counter()) < until:
+            os.pwrite(file.fileno(), began.hex().encode(), 0)
+            os.fdatasync(file.fileno())
+            times.append(time.perf_counter() - began)
+    return statistics.median(times)
 
 
 async def _time_moves(address: str, tokens: list[str], seconds: float) -> list[float]:

@@ -16,7 +16,7 @@ from benchmarks import history
 from benchmarks.echo import Echo
 from benchmarks.games import random_moves_a_second
 from benchmarks.ladder_rig import Throughput, ladder_rig
-from benchmarks.latency import move_to_next_turn
+from benchmarks.latency import bare_sync, move_to_next_turn
 from benchmarks.report import print_table, ratios, spread
 from ladder.limits import MATCHES_PER_BOT
 from rig.backends import Postgres
@@ -80,12 +80,14 @@ def latency(run: Run) -> None:
     rows = []
     for backend in ("postgres", "sqlite"):
         with Echo(run.folder) as echo, ladder_rig(backend) as rig:
-            pairs = [
-                (move_to_next_turn(rig.referees[0], run.seconds / 2), echo.round_trip(1)) for _ in range(run.rounds)
+            rounds = [
+                (move_to_next_turn(rig.referees[0], run.seconds / 4), echo.round_trip(1), bare_sync(run.folder, 0.25))
+                for _ in range(3 * run.rounds)  # these wander most, and are quick
             ]
-        ours, floor = ([1e6 * seconds for seconds in side] for side in zip(*pairs, strict=True))
-        rows.append((backend, spread(ours), spread(floor), ratios(ours, floor)))
-    print_table(("one match alone", "a move to the next turn, µs", "echo's round trip, µs", "ratio"), rows)
+        ours, floor, disk = ([1e6 * seconds for seconds in side] for side in zip(*rounds, strict=True))
+        rows.append((backend, spread(ours), spread(floor), ratios(ours, floor), spread(disk)))
+    headers = ("one match alone", "a move to the next turn, µs", "echo's round trip, µs", "ratio", "a bare fsync, µs")
+    print_table(headers, rows)
 
 
 def crowd(run: Run) -> None:

@@ -2,13 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
 from dataclasses import replace
 from itertools import count
 from time import monotonic
 
 from ladder.store import journal, matches
 from ladder.store.database import Database, DatabaseAway
+from ladder.store.express import Express
 from ladder.store.journal import Commit
 from ladder.store.matches import StoredMatch
 from ladder.store.status import Status
@@ -44,6 +46,7 @@ class Tenure:
         self.lease = lease
         self.claim_wakeup = Wakeup()
         self._database, self._directory, self._relay, self._clock = database, directory, relay, clock
+        self._express = Express.to(database)
         self._on_endings = on_endings
         self._tables: dict[int, Table] = {}
         #: The tables with something to commit, and since when.
@@ -66,16 +69,17 @@ class Tenure:
     async def commit_forever(self) -> None:
         """A batch is whatever is waiting when the last one is done. No timer holds a lone move back."""
         numbers, folded_at, unfolded = count(1), monotonic(), False
-        while True:
-            await self._commit_wakeup.wait(CHECKPOINT_SECONDS if unfolded and not self._tables else None)
-            if self._waiting:
-                await self._commit(Commit(next(numbers)))
-                unfolded = True
-            if unfolded and monotonic() - folded_at >= CHECKPOINT_SECONDS:
-                await self._until_done(self._checkpoint)
-                folded_at, unfolded = monotonic(), False
-            if not self._waiting:
-                self._all_committed.set()
+        async with aclosing(self._express):
+            while True:
+                await self._commit_wakeup.wait(CHECKPOINT_SECONDS if unfolded and not self._tables else None)
+                if self._waiting:
+                    await self._commit(Commit(next(numbers)))
+                    unfolded = True
+                if unfolded and monotonic() - folded_at >= CHECKPOINT_SECONDS:
+                    await self._until_done(lambda: asyncio.to_thread(self._checkpoint))
+                    folded_at, unfolded = monotonic(), False
+                if not self._waiting:
+                    self._all_committed.set()
 
     async def claim_forever(self) -> None:
         while True:
@@ -109,7 +113,10 @@ class Tenure:
     async def _commit(self, commit: Commit) -> None:
         batch, self._waiting = self._waiting, {}
         moves, began = sum(table.stage(commit) for table in batch), monotonic()
-        await self._until_done(lambda: journal.write(self._database, self.lease, commit))
+        if commit.ends_matches:
+            await self._until_done(lambda: asyncio.to_thread(journal.write, self._database, self.lease, commit))
+        else:
+            await self._until_done(lambda: journal.append(self._express, self.lease, commit))
         metrics.COMMIT_SECONDS.observe(monotonic() - began)
         metrics.MOVES.inc(moves)
         for table, since in batch.items():
@@ -117,14 +124,14 @@ class Tenure:
                 del self._tables[table.id]
             self._queue(table)
             metrics.MOVE_SECONDS.observe(monotonic() - since)
-        if commit.finishes or commit.voids:
+        if commit.ends_matches:
             self._on_endings()
 
-    async def _until_done(self, write: Callable[[], None]) -> None:
+    async def _until_done(self, write: Callable[[], Awaitable[None]]) -> None:
         """While the database is away, play pauses."""
         while True:
             try:
-                return await asyncio.to_thread(write)
+                return await write()
             except DatabaseAway as error:
                 log.debug("trying a write again: %s", error)
                 self._directory.note_trouble()

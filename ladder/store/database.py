@@ -51,7 +51,7 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._engines: dict[int, Engine] = {}
         # SQLite's own wait for its one write lock polls, ever more slowly. Threads of one process queue here instead.
-        self._writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
+        self.writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
 
     def __str__(self) -> str:
         """Where it is, without the password."""
@@ -72,19 +72,18 @@ class Database:
         except (DBAPIError, sa.exc.TimeoutError) as error:
             if isinstance(error, IntegrityError | DataError | ProgrammingError):  # trying again would never help
                 raise
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            raise DatabaseAway(f"can't use the database {self}: {str(cause).splitlines()[0]}") from error
+            raise self.away(error.orig if isinstance(error, DBAPIError) else error) from error
 
     @contextmanager
     def write_once(self) -> Iterator[Connection]:
         """For a write of one statement, which commits by itself in one round trip."""
-        with self._writer, self.read() as connection:
+        with self.writer, self.read() as connection:
             yield connection
 
     @contextmanager
     def write(self, *locks: Lock, slow: bool = False) -> Iterator[Connection]:
         """One transaction. A slow one may sit idle between its statements."""
-        with self._writer, self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN", slow) as connection:
+        with self.writer, self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN", slow) as connection:
             for lock in () if self.is_sqlite else locks:
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({zlib.crc32(f'showring {lock}'.encode())})")
             yield connection
@@ -103,6 +102,25 @@ class Database:
         if engine := self._engines.pop(os.getpid(), None):
             engine.dispose()
 
+    def away(self, cause: object) -> DatabaseAway:
+        return DatabaseAway(f"can't use the database {self}: {str(cause).splitlines()[0]}")
+
+    def driver_arguments(self) -> dict[str, Any]:
+        """The drivers begin no transaction by themselves: `_transaction` does, in the way that each use needs."""
+        if self.is_sqlite:
+            return {"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None, "check_same_thread": False}
+        _, from_url = self.url.get_dialect()().create_connect_args(self.url)
+        return {**_POSTGRES_ARGUMENTS, **from_url, "autocommit": True}
+
+    def prepare(self, connection: Any) -> None:
+        """Set up a connection of the driver's."""
+        if self.is_sqlite:
+            # In WAL mode, anything less than FULL lets a power cut undo commits.
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+                connection.execute(f"PRAGMA {pragma}")
+        else:
+            connection.execute(f"SET idle_in_transaction_session_timeout = {IDLE_TRANSACTION_MS}")
+
     @contextmanager
     def _transaction(self, begin: str, slow: bool) -> Iterator[Connection]:
         with self.read() as connection:
@@ -115,30 +133,12 @@ class Database:
     def _engine(self) -> Engine:
         """One for each process: a forked child must not share its parent's connections."""
         if (engine := self._engines.get(os.getpid())) is None:
-            arguments: dict[str, Any] = {
-                name: value for name, value in _POSTGRES_ARGUMENTS.items() if name not in self.url.query
-            }
             engine = sa.create_engine(
-                self.url,
-                # The drivers begin nothing by themselves: `_transaction` does, in the way that each use needs.
-                connect_args={"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None}
-                if self.is_sqlite
-                else {**arguments, "autocommit": True},
-                pool_size=8,
-                max_overflow=8,
-                hide_parameters=True,
+                self.url, connect_args=self.driver_arguments(), pool_size=8, max_overflow=8, hide_parameters=True
             )
-            sa.event.listen(engine, "connect", self._prepare)
+            sa.event.listen(engine, "connect", lambda connection, _record: self.prepare(connection))
             engine = self._engines.setdefault(os.getpid(), engine)
         return engine
-
-    def _prepare(self, connection: Any, _record: object) -> None:
-        if self.is_sqlite:
-            # In WAL mode, anything less than FULL lets a power cut undo commits.
-            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-                connection.execute(f"PRAGMA {pragma}")
-        else:
-            connection.execute(f"SET idle_in_transaction_session_timeout = {IDLE_TRANSACTION_MS}")
 
 
 def among(connection: Connection, column: sa.ColumnElement[int], ids: Iterable[int]) -> sa.ColumnElement[bool]:

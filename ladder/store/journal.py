@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 import msgspec
 import sqlalchemy as sa
 from sqlalchemy import Connection
-from sqlalchemy.exc import IntegrityError
 
 from ladder.store import queue
-from ladder.store.database import Database, among
+from ladder.store.database import Database, among, insert_into
+from ladder.store.express import BrokenConstraint, Express
 from ladder.store.records import pack_entries, unpack_entries
 from ladder.store.status import Status
 from ladder.store.tables.play import journal, matches, referees, seats
@@ -28,7 +28,7 @@ Stretch = tuple[int, int, list[Entry]]
 
 _stretches_decoder = msgspec.msgpack.Decoder(list[Stretch])
 # A commit whose answer was lost is sent again, so finding it there already is no fault.
-_APPEND = sa.text("INSERT INTO journal VALUES (:lease, :number, :entries) ON CONFLICT DO NOTHING")
+_APPEND = "INSERT INTO journal VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
 _BY_ID = matches.c.id == sa.bindparam("match")
 _FINISH = sa.update(matches).where(_BY_ID, matches.c.status == Status.RUNNING)
 _FINISH_SEAT = sa.update(seats).where(seats.c.match_id == sa.bindparam("match"), seats.c.seat == sa.bindparam("place"))
@@ -58,6 +58,10 @@ class Commit:
     finishes: list[Finish] = field(default_factory=list)
     #: The reason, by match.
     voids: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def ends_matches(self) -> bool:
+        return bool(self.finishes or self.voids)
 
 
 def take_lease(connection: Connection, name: str) -> int:
@@ -100,14 +104,19 @@ def claim(connection: Connection, lease: int, match_ids: Collection[int]) -> dic
     return {match_id: (claims, unpack_entries(progress)) for match_id, claims, progress in rows}
 
 
+async def append(express: Express, lease: int, commit: Commit) -> None:
+    """`write` for a commit that ends no match, as most are. It is one statement."""
+    try:
+        await express.write(_APPEND, _row(lease, commit))
+    except BrokenConstraint as error:
+        raise Fenced from error
+
+
 def write(database: Database, lease: int, commit: Commit) -> None:
-    if not (commit.finishes or commit.voids):
-        with database.write_once() as connection:
-            _append(connection, lease, commit)
-        return
     with database.write() as connection:
         _hold(connection, lease)
-        _append(connection, lease, commit)
+        if commit.stretches:
+            connection.execute(insert_into(connection, journal).values(_row(lease, commit)).on_conflict_do_nothing())
         _finish(connection, commit.finishes)
         for match_id, reason in commit.voids.items():
             queue.void(connection, match_id, reason)
@@ -134,13 +143,8 @@ def _hold(connection: Connection, lease: int) -> None:
         raise Fenced
 
 
-def _append(connection: Connection, lease: int, commit: Commit) -> None:
-    if commit.stretches:
-        row = {"lease": lease, "number": commit.number, "entries": msgspec.msgpack.encode(commit.stretches)}
-        try:
-            connection.execute(_APPEND, row)
-        except IntegrityError as error:
-            raise Fenced from error
+def _row(lease: int, commit: Commit) -> tuple[int, int, bytes]:
+    return lease, commit.number, msgspec.msgpack.encode(commit.stretches)
 
 
 def _finish(connection: Connection, finishes: Sequence[Finish]) -> None:

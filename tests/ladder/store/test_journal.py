@@ -1,7 +1,12 @@
+import asyncio
+from contextlib import aclosing
+
 import pytest
 
 from ladder import limits
 from ladder.store import journal, matches
+from ladder.store.database import DatabaseAway
+from ladder.store.express import Express
 from ladder.store.journal import Commit, Fenced
 from ladder.store.status import Status
 from tests.ladder.store.filling import add_bot, finishing, play, start_matches
@@ -19,14 +24,27 @@ def take_over(database, lease, match_id):
         return journal.claim(connection, journal.take_lease(connection, "next"), [match_id])
 
 
-def test_the_next_referee_gets_every_entry_once_across_checkpoints_and_repeated_commits(database, live):
+def with_express(database, use):
+    async def run():
+        async with aclosing(Express.to(database)) as express:
+            return await use(express)
+
+    return asyncio.run(run())
+
+
+def append(database, lease, commit):
+    with_express(database, lambda express: journal.append(express, lease, commit))
+
+
+@pytest.mark.parametrize("write", [journal.write, append])
+def test_the_next_referee_gets_every_entry_once_across_checkpoints_and_repeated_commits(database, live, write):
     lease, stored, entries = live
     commits = [Commit(number, [(stored.id, 3 * number, entries[3 * number : 3 * number + 3])]) for number in range(3)]
-    journal.write(database, lease, commits[0])
+    write(database, lease, commits[0])
     with database.write() as connection:
         journal.checkpoint(connection, lease)
     for commit in (commits[0], commits[1], commits[1], commits[2]):
-        journal.write(database, lease, commit)
+        write(database, lease, commit)
     with database.read() as connection:
         assert journal.entries_of(connection, stored.id) == entries[:9]
     assert take_over(database, lease, stored.id) == {stored.id: (2, entries[:9])}
@@ -38,6 +56,8 @@ def test_an_ended_lease_writes_nothing(database, live):
     for commit in (Commit(1, [(stored.id, 0, entries[:1])]), finishing([stored]), Commit(2, voids={stored.id: "no"})):
         with pytest.raises(Fenced):
             journal.write(database, lease, commit)
+    with pytest.raises(Fenced):
+        append(database, lease, Commit(3, [(stored.id, 0, entries[:1])]))
     for write in (journal.renew_lease, journal.checkpoint, lambda *held: journal.claim(*held, [stored.id])):
         with pytest.raises(Fenced), database.write() as connection:
             write(connection, lease)
@@ -46,6 +66,29 @@ def test_an_ended_lease_writes_nothing(database, live):
             Status.RUNNING,
             [],
         )
+
+
+def test_the_express_connection_commits_to_the_disk(database):
+    durable = "current_setting('synchronous_commit') = 'on'"
+    if database.is_sqlite:
+        durable = "(SELECT synchronous FROM pragma_synchronous) = 2"
+    statement = f"INSERT INTO referee (name, beats) SELECT ?, 7 WHERE {durable}"
+    with_express(database, lambda express: express.write(statement, ("durable",)))
+    with database.read() as connection:
+        assert list(journal.leases(connection).values()) == [7]
+
+
+@pytest.mark.parametrize("backend", ["postgres"], indirect=True, scope="session")
+def test_the_express_connection_comes_back_after_it_is_cut(database, live):
+    lease, stored, entries = live
+
+    async def cut_and_go_on(express):
+        with pytest.raises(DatabaseAway):
+            await express.write("SELECT pg_terminate_backend(pg_backend_pid())", ())
+        await journal.append(express, lease, Commit(1, [(stored.id, 0, entries[:2])]))
+
+    with_express(database, cut_and_go_on)
+    assert take_over(database, lease, stored.id) == {stored.id: (2, entries[:2])}
 
 
 def test_a_held_match_cannot_be_claimed(database, live):
