@@ -48,7 +48,9 @@ class _ToPostgres(Express):
             await self._connection.execute(statement.replace("?", "%s"), values)
         except psycopg.IntegrityError as error:
             raise BrokenConstraint from error
-        except psycopg.DatabaseError as error:
+        except (psycopg.DataError, psycopg.ProgrammingError):  # trying again would never help
+            raise
+        except psycopg.Error as error:
             await self.aclose()
             raise self._database.away(error) from error
 
@@ -77,7 +79,9 @@ class _ToSqlite(Express):
                 self._connection.execute(statement, values)
         except sqlite3.IntegrityError as error:
             raise BrokenConstraint from error
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DataError, sqlite3.ProgrammingError):  # trying again would never help
+            raise
+        except sqlite3.Error as error:
             raise self._database.away(error) from error
 
     def _close(self) -> None:
