@@ -216,7 +216,7 @@ class Welcome(_message.Message):
     """As "owner/name"."""
     version: _builtins.int
     ladder: _builtins.str
-    """Empty where the referee is `showring play` or `duel`, which also name no players and give no seed's hash."""
+    """Empty where the referee is `showring play` or `duel`, which give made-up players' names and no seed's hash."""
     rules_version: _builtins.int
     """The version of the game's rules on the server."""
     def __init__(
