@@ -20,6 +20,7 @@ from referee_service.referee import Referee
 from referee_service.relay import encode
 from referee_service.rpc.dispatch import Access, Context, in_thread, rpc
 from referee_service.stream import HEARTBEAT, HEARTBEAT_SECONDS, ComeBack, Stream
+from showring.client.messages import NO_HELLO, begins_with_hello
 from showring.errors import ShowringError
 from showring.games.catalogue import game_class
 from showring.v1 import play_pb2 as pb
@@ -119,8 +120,8 @@ async def _first_message(context: Context) -> pb.BotMessage:
             message = await _next_message(context)
     except TimeoutError:
         raise ComeBack(f"no Hello came within {HELLO_SECONDS} s") from None
-    if not (message and message.events and message.events[0].HasField("hello")):
-        raise Invalid("a stream's first event must be a Hello")
+    if not (message and begins_with_hello(message)):
+        raise Invalid(NO_HELLO)
     return message
 
 

@@ -15,6 +15,7 @@ import grpc
 from ladder import limits
 from showring.bots import Random
 from showring.client.endpoint import Endpoint
+from showring.client.messages import NO_HELLO, begins_with_hello
 from showring.client.stream import HEARTBEAT_SECONDS, BotStream
 from showring.v1 import play_pb2 as pb
 from workers.hosting.limits import Allowance, BotFault
@@ -97,8 +98,9 @@ class Relay(BotStream):
     async def play(self, messages: AsyncIterator[pb.BotMessage], context: _Context) -> None:
         """The Play call, as the bot's socket serves it."""
         first = await anext(aiter(messages), pb.BotMessage())
-        if not (first.events and first.events.pop(0).HasField("hello")):
-            await context.abort(grpc.StatusCode.INVALID_ARGUMENT, "a stream's first event must be a Hello")
+        if not begins_with_hello(first):
+            await context.abort(grpc.StatusCode.INVALID_ARGUMENT, NO_HELLO)
+        del first.events[0]
         self._take(first)
         outbox = self._to_bot = asyncio.Queue()
         self._greet()

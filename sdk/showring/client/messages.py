@@ -6,7 +6,13 @@ from showring.games import Game, Outcome
 from showring.games.catalogue import load_with
 from showring.games.game import BadSetup, OptionValue
 from showring.match import Clock
-from showring.v1 import games_pb2
+from showring.v1 import games_pb2, play_pb2
+
+NO_HELLO = "a stream's first event must be a Hello"
+
+
+def begins_with_hello(message: play_pb2.BotMessage) -> bool:
+    return bool(message.events) and message.events[0].HasField("hello")
 
 
 def game_of(setup: games_pb2.Setup) -> Game:

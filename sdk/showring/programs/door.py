@@ -9,6 +9,7 @@ from threading import Thread
 
 import grpc
 
+from showring.client.messages import NO_HELLO, begins_with_hello
 from showring.client.stream import HEARTBEAT_SECONDS
 from showring.v1 import play_pb2 as pb
 from showring.v1.play_pb2_grpc import RefereeServicer, add_RefereeServicer_to_server
@@ -35,9 +36,8 @@ class Door(RefereeServicer):
     def Play(self, messages: Iterator[pb.BotMessage], context: grpc.ServicerContext) -> Iterator[pb.RefereeMessage]:
         if ("authorization", f"Bearer {self.token}") not in context.invocation_metadata():
             context.abort(grpc.StatusCode.UNAUTHENTICATED, "send the token that is in SHOWRING_TOKEN")
-        first = next(messages, pb.BotMessage())
-        if not (first.events and first.events[0].HasField("hello")):
-            context.abort(grpc.StatusCode.INVALID_ARGUMENT, "a stream's first event must be a Hello")
+        if not begins_with_hello(next(messages, pb.BotMessage())):
+            context.abort(grpc.StatusCode.INVALID_ARGUMENT, NO_HELLO)
         outbox = self.outbox = Outbox()
         Thread(target=self._read, args=(messages, outbox), name="door", daemon=True).start()
         event: pb.RefereeEvent | None = pb.RefereeEvent(welcome=self._welcome)
