@@ -59,7 +59,8 @@ class Play:
             done, _ = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             if stream.closed.done():
                 raise stream.closed.result()
-            done.pop().result()
+            for end in done:
+                end.result()
         finally:
             for task in tasks:
                 task.cancel()
