@@ -21,10 +21,11 @@ import sqlalchemy as sa
 import typer
 from sqlalchemy import Connection
 
-from ladder.store import ladders, matches
 from ladder.store.audit import audit
-from ladder.store.database import Database, DatabaseAway
-from ladder.store.status import UNSETTLED, Status
+from ladder.store.db.database import Database, DatabaseAway
+from ladder.store.matches import matches
+from ladder.store.matches.status import UNSETTLED, Status
+from ladder.store.ratings import ladders
 from ladder.store.tables import play
 from rig.backends import Postgres, Redis
 from rig.crowd import Crowd, Member, Plan, view_digest

@@ -10,7 +10,7 @@ from random import Random
 from statistics import fmean
 
 from showring.cli.duel import MAX_MATCHES
-from showring.sprt import ELO_BOUND, ERROR_RATE, Sprt, Verdict
+from showring.local.sprt import ELO_BOUND, ERROR_RATE, Sprt, Verdict
 
 #: The new bot's score for one deal, given its true gain in Elo.
 Dealer = Callable[[float, Random], float]

@@ -10,9 +10,9 @@ from time import perf_counter, process_time
 
 import numpy as np
 
-from ladder.fit import Result, fit
-from ladder.posterior import Floats, Integers
-from ladder.scale import CENTRE, POINTS_PER_LOGIT
+from ladder.rating.fit import Result, fit
+from ladder.rating.posterior import Floats, Integers
+from ladder.rating.scale import CENTRE, POINTS_PER_LOGIT
 
 MOST_SECONDS = 10
 MOST_MEGABYTES = 1_000

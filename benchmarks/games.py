@@ -17,10 +17,10 @@ from scipy import stats
 
 from benchmarks.report import print_table
 from showring import games
-from showring.arena import play_match
 from showring.bots import HOUSE_BOTS
 from showring.games import Game, Outcome
 from showring.games.outcome import TURN_CAP_REACHED
+from showring.local.arena import play_match
 from showring.match import Clock
 
 HEADERS = (

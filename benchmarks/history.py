@@ -8,8 +8,11 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from ladder.store import accounts, bots, ladders, matches, ratings, schema
-from ladder.store.database import Database, upsert
+from ladder.store.accounts import accounts, bots
+from ladder.store.db import schema
+from ladder.store.db.database import Database, upsert
+from ladder.store.matches import matches
+from ladder.store.ratings import ladders, ratings
 from ladder.store.tables.ratings import standings
 
 BOTS = 100

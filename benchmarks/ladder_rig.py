@@ -12,9 +12,9 @@ import psutil
 import sqlalchemy as sa
 
 from ladder import limits
-from ladder.store import ladders
-from ladder.store.database import Database
-from ladder.store.records import Record
+from ladder.store.db.database import Database
+from ladder.store.matches.records import Record
+from ladder.store.ratings import ladders
 from ladder.store.tables import play
 from rig.backends import Postgres, Redis
 from rig.crowd import Crowd, Member, Plan

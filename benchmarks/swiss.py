@@ -7,8 +7,8 @@ from statistics import median
 from time import process_time
 
 from benchmarks.report import print_table
-from ladder.formats import stages
-from ladder.formats.model import Field, Format, Round, Stage, meetings_in
+from ladder.tournaments.formats import stages
+from ladder.tournaments.formats.model import Field, Format, Round, Stage, meetings_in
 
 #: The slowest round of a field of up to `PROMISED_FIELD` may take this long.
 MOST_SECONDS, PROMISED_FIELD = 5, 500

@@ -7,8 +7,9 @@ from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from dashboard import api, assets, event_pages, guide, pages, refusals
+from dashboard import api, refusals
 from dashboard.headers import with_strict_headers
+from dashboard.pages import assets, guide, play, tournaments
 from dashboard.pictures import Pictures
 from dashboard.recent import Recent, sharing_refreshes
 from dashboard.site import Site
@@ -27,7 +28,7 @@ def assemble(site: Site) -> FastAPI:
     app.state.site, app.state.turn = site, asyncio.Lock()
     app.state.pictures, app.state.events = Pictures(site.database), Recent()
     app.include_router(api.router)
-    for subject in (pages, event_pages, guide, assets):
+    for subject in (play, tournaments, guide, assets):
         app.include_router(subject.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for refusal in refusals.HANDLED:

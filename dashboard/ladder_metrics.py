@@ -11,11 +11,13 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from sqlalchemy import Connection
 
-from ladder.bus import Bus, BusError, newest_by_line
-from ladder.store import events, ladders, matches, ratings
-from ladder.store.database import Database, DatabaseAway
-from ladder.store.status import Status
+from ladder.bus import Bus, BusError, newest_by_route_key
+from ladder.store.db.database import Database, DatabaseAway
+from ladder.store.matches import matches
+from ladder.store.matches.status import Status
+from ladder.store.ratings import ladders, ratings
 from ladder.store.tables import play
+from ladder.store.tournaments import events
 
 #: Only this many bots of a ladder have their rating exported, which bounds the labels.
 LEADERS = 5
@@ -43,7 +45,9 @@ class LadderMetrics(Collector):
     def _of_streams(self) -> Iterator[Metric]:
         presence = self._bus.presence()
         yield GaugeMetricFamily("showring_referees", "Referees that are alive", len(presence))
-        yield GaugeMetricFamily("showring_bots_connected", "Bots with an open stream", len(newest_by_line(presence)))
+        yield GaugeMetricFamily(
+            "showring_bots_connected", "Bots with an open stream", len(newest_by_route_key(presence))
+        )
 
 
 def _of_matches(connection: Connection) -> Iterator[Metric]:

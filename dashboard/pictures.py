@@ -4,9 +4,9 @@ import time
 from functools import cache, lru_cache
 
 from ladder.errors import NotNow
-from ladder.store import matches
-from ladder.store.database import Database
-from ladder.store.spectator import Frame, Spectator
+from ladder.store.db.database import Database
+from ladder.store.matches import matches
+from ladder.store.matches.spectator import Frame, Spectator
 from showring import games
 from showring.games.sample import sample_position
 from showring.viewer.timeline import Timeline

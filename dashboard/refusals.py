@@ -8,9 +8,9 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from dashboard import api
-from dashboard.rendering import render
+from dashboard.pages.rendering import render
 from ladder.errors import NotFound, NotNow
-from ladder.store.database import DatabaseAway
+from ladder.store.db.database import DatabaseAway
 from showring.errors import ShowringError, printable
 from showring.games.game import BadSetup
 from showring.replay import BadReplay

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ladder.bus import Bus
-from ladder.store.database import Database
+from ladder.store.db.database import Database
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from sqlalchemy import Connection
 from dashboard.pictures import Pictures
 from dashboard.recent import Recent
 from dashboard.site import Site
-from ladder.bus import BusError, newest_by_line
-from ladder.store import showcase
-from ladder.store.matches import LARGEST_ID
+from ladder.bus import BusError, newest_by_route_key
+from ladder.store import public_queries
+from ladder.store.matches.matches import LARGEST_ID
 
 PAGE = 25
 LARGEST_PAGE = 200
@@ -38,11 +38,11 @@ class _Visit:
     connection: Connection
 
     @cached_property
-    def available(self) -> dict[int, showcase.Member]:
+    def available(self) -> dict[int, public_queries.Member]:
         connected = set()
         with suppress(BusError):  # results are still worth showing while nobody can be seen online
-            connected = {stream.bot_id for stream in newest_by_line(self.site.bus.presence()).values()}
-        return showcase.available(self.connection, connected)
+            connected = {stream.bot_id for stream in newest_by_route_key(self.site.bus.presence()).values()}
+        return public_queries.available(self.connection, connected)
 
 
 async def _take_turn(request: Request) -> AsyncIterator[None]:

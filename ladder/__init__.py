@@ -1,5 +1,5 @@
 """Ratings, matchmaking, tournament formats and their storage."""
 
-from ladder.fit import Fit, Rating, Result, fit
+from ladder.rating.fit import Fit, Rating, Result, fit
 
 __all__ = ["Fit", "Rating", "Result", "fit"]

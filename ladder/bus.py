@@ -32,9 +32,9 @@ class BusError(Exception):
 
 
 class Presence(msgspec.Struct, frozen=True, array_like=True):
-    """One open stream. Of two on the same line, the higher `session` is the newer."""
+    """One open stream. Of two with the same route key, the higher `session` is the newer."""
 
-    line: str
+    route_key: str
     session: int
     referee: str
     owner_id: int
@@ -50,14 +50,14 @@ class Notice(msgspec.Struct):
     text: str
 
 
-def line_of(bot_id: int, version_id: int, *, hosted: bool) -> str:
+def route_key_of(bot_id: int, version_id: int, *, hosted: bool) -> str:
     """Where a seat's turns go. Each hosted version runs by itself; a dial-in bot has one stream for all."""
     return f"version:{version_id}" if hosted else f"bot:{bot_id}"
 
 
-def newest_by_line(by_referee: Mapping[str, Sequence[Presence]]) -> dict[str, Presence]:
+def newest_by_route_key(by_referee: Mapping[str, Sequence[Presence]]) -> dict[str, Presence]:
     everyone = (presence for streams in by_referee.values() for presence in streams)
-    return {presence.line: presence for presence in sorted(everyone, key=lambda presence: presence.session)}
+    return {presence.route_key: presence for presence in sorted(everyone, key=lambda presence: presence.session)}
 
 
 class Bus(ABC):

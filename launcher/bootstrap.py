@@ -9,9 +9,11 @@ from itertools import product
 from sqlalchemy import Connection
 
 from ladder.bus import Bus, BusError, LocalBus, RedisBus
-from ladder.store import accounts, bots, ladders, schema
-from ladder.store.accounts import Role
-from ladder.store.database import Database, Lock
+from ladder.store.accounts import accounts, bots
+from ladder.store.accounts.accounts import Role
+from ladder.store.db import schema
+from ladder.store.db.database import Database, Lock
+from ladder.store.ratings import ladders
 from launcher import roles
 from launcher.settings import Settings
 from showring import games
@@ -48,7 +50,7 @@ def open_database(settings: Settings) -> Iterator[Database]:
             except BlockingIOError as error:
                 raise ShowringError(f"another server is using {database}; stop it, or give another --data") from error
         schema.migrate(database)
-        _furnish(database, settings)
+        _prepare(database, settings)
         yield database
 
 
@@ -64,7 +66,7 @@ def new_admin_token(database: Database, settings: Settings) -> None:
         _write_admin_token(settings, accounts.rotate_token(connection, accounts.find(connection, Role.ADMIN)))
 
 
-def _furnish(database: Database, settings: Settings) -> None:
+def _prepare(database: Database, settings: Settings) -> None:
     with database.write(Lock.SCHEMA, slow=True) as connection:
         ladders.create_defaults(connection, settings.clock)
         if not accounts.exists(connection, Role.ADMIN):
@@ -75,7 +77,7 @@ def _furnish(database: Database, settings: Settings) -> None:
         known = [ladder.name for ladder in ladders.current(connection)]
         for name in sorted(set(settings.exhibition).difference(known)):  # no error, since the admin may yet create it
             log.warning('--exhibition names no ladder with "%s"; %s', name, suggest(name, known))
-        if settings.role in (None, roles.Role.HOUSE) and not settings.no_house:
+        if settings.role in (None, roles.ServerRole.HOUSE) and not settings.no_house:
             _enrol_house_bots(connection)
 
 

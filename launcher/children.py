@@ -41,13 +41,13 @@ def child(module: str, *arguments: str, environment: Mapping[str, str]) -> Itera
             os.killpg(process.pid, signal.SIGKILL)
             process.wait()
 
-    keeper = threading.Thread(target=keep_alive, args=(start(),), name=module, daemon=True)
-    keeper.start()
+    thread = threading.Thread(target=keep_alive, args=(start(),), name=module, daemon=True)
+    thread.start()
     try:
         yield
     finally:
         stop.set()
-        keeper.join()
+        thread.join()
 
 
 def end_with_parent() -> None:

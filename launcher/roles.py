@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class Role(StrEnum):
+class ServerRole(StrEnum):
     REFEREE = "referee"
     WORKER = "worker"
     SCHEDULER = "scheduler"

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from launcher.addresses import Address
 from launcher.logs import start_logging
-from launcher.roles import Role
+from launcher.roles import ServerRole
 from launcher.settings import Settings
 from showring.errors import ShowringError
 
@@ -50,7 +50,7 @@ def running(settings: Settings) -> Iterator["Server"]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="showring-")))
-        if settings.redis and settings.role in (None, Role.WORKER):
+        if settings.redis and settings.role in (None, ServerRole.WORKER):
             # Forked workers count through files. prometheus_client looks for this as it is imported.
             os.environ.setdefault("PROMETHEUS_MULTIPROC_DIR", str(scratch))
         # What is imported lasts for good, so the collector needn't look through it, now or in the middle of play.
@@ -74,6 +74,9 @@ def running(settings: Settings) -> Iterator["Server"]:
 
 def _require_free_addresses(settings: Settings) -> None:
     """Before anything is made or logged, and because gRPC wouldn't say why it can't listen."""
-    for flag, address, role in (("--listen", settings.listen, Role.REFEREE), ("--web", settings.web, Role.DASHBOARD)):
+    for flag, address, role in (
+        ("--listen", settings.listen, ServerRole.REFEREE),
+        ("--web", settings.web, ServerRole.DASHBOARD),
+    ):
         if settings.role in (None, role):
             Address.parse(address).bind(flag).close()

@@ -23,22 +23,22 @@ from dashboard.ladder_metrics import LadderMetrics
 from dashboard.probes import probes
 from dashboard.site import Site
 from ladder.bus import BusError
-from ladder.store import accounts
-from ladder.store.database import DatabaseAway
+from ladder.store.accounts import accounts
+from ladder.store.db.database import DatabaseAway
 from launcher import bootstrap, house, tls
 from launcher.addresses import Address
 from launcher.children import child
-from launcher.roles import Role
+from launcher.roles import ServerRole
 from launcher.settings import Settings
 from launcher.threads import refereeing, serving_web
-from referee_service.referee import Backing, Referee
-from referee_service.server import Door, RefereeServer
+from referee_service.referee import Backends, Referee
+from referee_service.server import ListenConfig, RefereeServer
 from showring.client.endpoint import Endpoint
 from workers.app import HOST_QUEUE, Tasks
 from workers.context import Context
 from workers.hosting.host import Host
+from workers.hosting.hosted_run import HostConfig
 from workers.hosting.limits import Limits
-from workers.hosting.stay import Premises
 from workers.running import beat, embedded_worker, run_worker
 
 log = logging.getLogger(__name__)
@@ -78,12 +78,12 @@ class Server:
 
     def start(self) -> None:
         starters = {
-            Role.DASHBOARD: self._start_dashboard,
-            Role.HOST: self._start_host,
-            Role.REFEREE: self._start_referee,
-            Role.WORKER: self._start_worker,
-            Role.SCHEDULER: self._start_scheduler,
-            Role.HOUSE: self._start_house,
+            ServerRole.DASHBOARD: self._start_dashboard,
+            ServerRole.HOST: self._start_host,
+            ServerRole.REFEREE: self._start_referee,
+            ServerRole.WORKER: self._start_worker,
+            ServerRole.SCHEDULER: self._start_scheduler,
+            ServerRole.HOUSE: self._start_house,
         }
         if self.settings.metrics:
             self._start_web(monitoring_app(probes(_registry(), self._checks)), self.settings.metrics, "--metrics")
@@ -110,14 +110,14 @@ class Server:
 
     def _start_referee(self) -> None:
         settings, address = self.settings, Address.parse(self.settings.listen)
-        backing = Backing(self._database, self._bus, self._tasks.nudge, alone=not settings.redis)
-        door = Door(
+        backends = Backends(self._database, self._bus, self._tasks.nudge, alone=not settings.redis)
+        config = ListenConfig(
             settings.listen,
             settings.open_signup,
             tls.key_and_certificate(settings),
             None if settings.role else self._socket,
         )
-        server = RefereeServer(backing, door)
+        server = RefereeServer(backends, config)
         port = self._stack.enter_context(refereeing(server, self._fail))
         self._referee = server.referee
         self._listening = address._replace(port=port)
@@ -127,7 +127,7 @@ class Server:
         if not self.settings.redis:
             self._stack.enter_context(embedded_worker(self._tasks.app))
         elif self.settings.role is None:
-            self._start_child(Role.WORKER)
+            self._start_child(ServerRole.WORKER)
         else:
             self.main_work = lambda: run_worker(self._tasks.app)
 
@@ -135,7 +135,8 @@ class Server:
         settings = self.settings
         limits = Limits(memory_mb=settings.host_memory_mb)
         host = Host(
-            Premises(self._database, self.own_referee, limits, self._scratch, (settings.data,)), settings.host_capacity
+            HostConfig(self._database, self.own_referee, limits, self._scratch, (settings.data,)),
+            settings.host_capacity,
         )
         self._tasks.host_with(host.keep)
         # Threads are enough, since each only waits on a child process. The spare one turns away what doesn't fit.
@@ -159,7 +160,7 @@ class Server:
         for names in house.POOL:
             self._stack.enter_context(child(house.__name__, *names, environment=login))
 
-    def _start_child(self, role: Role) -> None:
+    def _start_child(self, role: ServerRole) -> None:
         environment = self.settings.environment(role=role, metrics=None, referee=self.own_referee.server)
         self._stack.enter_context(child("launcher.child_role", environment=environment))
 

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
-from ladder.elo import DEFAULT_K
+from ladder.rating.elo import DEFAULT_K
 from launcher.addresses import Address
-from launcher.roles import Role
+from launcher.roles import ServerRole
 from showring.client.endpoint import DEFAULT_SERVER
 from showring.errors import ShowringError, suggest
 from showring.files import read_toml
@@ -35,7 +35,7 @@ class Settings(BaseSettings):
     data: Path = Path("showring-data")
     database: str | None = Field(default=None, repr=False)
     redis: str | None = Field(default=None, repr=False)
-    role: Role | None = None
+    role: ServerRole | None = None
     listen: HostPort = DEFAULT_SERVER
     web: HostPort = DEFAULT_WEB
     metrics: HostPort | None = None

@@ -3,9 +3,9 @@
 from functools import cache
 
 from ladder.setup import Setup
-from ladder.store.ladders import Ladder
-from ladder.store.matches import StoredMatch
-from showring.client.messages import clock_of, game_of, outcome_message
+from ladder.store.matches.matches import StoredMatch
+from ladder.store.ratings.ladders import Ladder
+from showring.protocol.messages import clock_of, game_of, outcome_message
 from showring.v1 import games_pb2, ladders_pb2
 
 

@@ -8,15 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ladder.bus import MATCHES_QUEUED, NOTICES, REFEREES, Bus, BusError, Listeners
-from ladder.store.database import Database, DatabaseAway
-from ladder.store.journal import Fenced
+from ladder.store.db.database import Database, DatabaseAway
+from ladder.store.matches.journal import Fenced
 from referee_service.clock import FairClock
-from referee_service.directory import Directory
-from referee_service.gateway import Gateway
-from referee_service.leases import Leases
+from referee_service.connections.directory import Directory
+from referee_service.connections.relay import Message, Relay, Report
+from referee_service.connections.streams import Streams
+from referee_service.matches.leases import Leases
+from referee_service.matches.runner import MatchRunner
 from referee_service.nudges import Nudge
-from referee_service.relay import Message, Relay, Report
-from referee_service.tenure import Tenure
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ SECONDS_A_BOT = 0.002
 
 
 @dataclass(frozen=True)
-class Backing:
+class Backends:
     """What a referee stands on. `start_task` queues a worker's task by name."""
 
     database: Database
@@ -39,67 +39,67 @@ class Backing:
 
 
 class Referee:
-    def __init__(self, backing: Backing) -> None:
+    def __init__(self, backends: Backends) -> None:
         self.name = f"referee-{secrets.token_hex(4)}"
         self.clock = FairClock()
-        self._matchmaking = Nudge("matchmake", backing.start_task, self._matchmaking_spacing)
-        self._rating = Nudge("rate", backing.start_task, lambda: RATING_SECONDS)
-        self.directory = Directory(self.name, backing.bus, self.clock, self._matchmaking.ask)
-        self.gateway = Gateway(backing.database, self.directory, self.clock)
-        self.relay = Relay(self.name, backing.bus, self._deliver)
-        self._backing = backing
-        self._leases = Leases(self.name, backing.database, self.directory, self._look_for_matches)
-        self._tenure: Tenure | None = None
+        self._matchmaking = Nudge("matchmake", backends.start_task, self._matchmaking_spacing)
+        self._rating = Nudge("rate", backends.start_task, lambda: RATING_SECONDS)
+        self.directory = Directory(self.name, backends.bus, self.clock, self._matchmaking.ask)
+        self.streams = Streams(backends.database, self.directory, self.clock)
+        self.relay = Relay(self.name, backends.bus, self._deliver)
+        self._backends = backends
+        self._leases = Leases(self.name, backends.database, self.directory, self._look_for_matches)
+        self._runner: MatchRunner | None = None
         self._holding: asyncio.Task[None] | None = None
 
     @property
     def is_ready(self) -> bool:
-        return self._tenure is not None and self._leases.database_answers
+        return self._runner is not None and self._leases.database_answers
 
     async def run(self) -> None:
-        with self._backing.bus.listening(self._listeners()):
+        with self._backends.bus.listening(self._listeners()):
             async with asyncio.TaskGroup() as group:
                 loops = (self.clock.run, self._matchmaking.run, self._rating.run, self.directory.run, self.relay.run)
-                for loop in (*loops, self.gateway.keep_time, self.gateway.check_tokens):
+                for loop in (*loops, self.streams.keep_time, self.streams.check_tokens):
                     group.create_task(loop())
                 self._holding = group.create_task(self._hold_matches())
 
     async def hand_over(self) -> None:
         """Send the bots away, commit what is waiting, and free the matches for another referee or the next start."""
-        self.gateway.stop()
+        self.streams.stop()
         # If this fails, the lease runs out as after a crash, and nothing that a bot has seen is lost.
         with suppress(TimeoutError, DatabaseAway, BusError):
             async with asyncio.timeout(HANDOVER_SECONDS):
-                if (tenure := self._tenure) and self._holding:
-                    await tenure.flush()
+                if (runner := self._runner) and self._holding:
+                    await runner.flush()
                     self._holding.cancel()
-                    await asyncio.to_thread(self._leases.end, tenure.lease)
+                    await asyncio.to_thread(self._leases.end, runner.lease)
                 await self.relay.flush()
                 await self.directory.refresh()
-                await asyncio.to_thread(self._backing.bus.publish, REFEREES, MATCHES_QUEUED)
+                await asyncio.to_thread(self._backends.bus.publish, REFEREES, MATCHES_QUEUED)
 
     async def _hold_matches(self) -> None:
-        alone = self._backing.alone
+        alone = self._backends.alone
         while True:
             lease = await self._leases.take(alone=alone)
-            tenure = self._tenure = Tenure(
-                lease, self._backing.database, self.directory, self.relay, self.clock, self._note_endings
+            runner = self._runner = MatchRunner(
+                lease, self._backends.database, self.directory, self.relay, self.clock, self._note_endings
             )
             try:
                 async with asyncio.TaskGroup() as group:
                     group.create_task(self._leases.renew_forever(lease))
                     for loop in (
                         self._leases.take_over_forever,
-                        tenure.commit_forever,
-                        tenure.claim_forever,
-                        tenure.look_round_forever,
+                        runner.commit_forever,
+                        runner.claim_forever,
+                        runner.check_waiting_forever,
                     ):
                         group.create_task(loop())
             except* Fenced:
                 log.warning("lease %d was ended while this referee stood still; taking a new one", lease)
                 alone = False
             finally:
-                self._tenure = None
+                self._runner = None
 
     def _note_endings(self) -> None:
         self._matchmaking.ask()
@@ -110,9 +110,9 @@ class Referee:
 
     def _deliver(self, message: Message) -> None:
         if not isinstance(message, Report):
-            self.gateway.deliver(message)
-        elif self._tenure:
-            self._tenure.take(message)
+            self.streams.deliver(message)
+        elif self._runner:
+            self._runner.take(message)
 
     def _listeners(self) -> Listeners:
         on_loop = asyncio.get_running_loop().call_soon_threadsafe
@@ -126,7 +126,7 @@ class Referee:
         return {
             self.name: listener(self.relay.receive),
             REFEREES: listener(self._hear),
-            NOTICES: listener(self.gateway.pass_on),
+            NOTICES: listener(self.streams.pass_on),
         }
 
     def _hear(self, news: bytes) -> None:
@@ -135,5 +135,5 @@ class Referee:
         self._look_for_matches()
 
     def _look_for_matches(self) -> None:
-        if self._tenure:
-            self._tenure.claim_wakeup.set()
+        if self._runner:
+            self._runner.claim_wakeup.set()

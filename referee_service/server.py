@@ -11,7 +11,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from ladder import limits
-from referee_service.referee import Backing, Referee
+from referee_service.referee import Backends, Referee
 from referee_service.rpc.accounts import Accounts
 from referee_service.rpc.admin import Admin
 from referee_service.rpc.dispatch import Dispatcher, Service
@@ -39,7 +39,7 @@ _OPTIONS = [
 
 
 @dataclass(frozen=True)
-class Door:
+class ListenConfig:
     """How a referee is reached. `local_socket` is for the server's own bots, which need no TLS."""
 
     address: str
@@ -49,9 +49,9 @@ class Door:
 
 
 class RefereeServer:
-    def __init__(self, backing: Backing, door: Door) -> None:
-        self.referee = Referee(backing)
-        self._backing, self._door = backing, door
+    def __init__(self, backends: Backends, config: ListenConfig) -> None:
+        self.referee = Referee(backends)
+        self._backends, self._config = backends, config
 
     async def run(self, listening: Callable[[int], None], stop: asyncio.Event) -> None:
         """Serve until told to stop. `listening` gets the port."""
@@ -74,19 +74,19 @@ class RefereeServer:
                     task.cancel()
 
     def _services(self) -> list[Service]:
-        database = self._backing.database
+        database = self._backends.database
         return [
-            Accounts(database, self._door.open_signup),
+            Accounts(database, self._config.open_signup),
             Admin(database),
             Games(),
-            Hosting(self._backing),
+            Hosting(self._backends),
             Ladders(database),
             Play(database, self.referee),
-            Tournaments(self._backing),
+            Tournaments(self._backends),
         ]
 
     def _add_services(self, server: grpc.aio.Server, status: health.aio.HealthServicer) -> list[str]:
-        dispatcher, services = Dispatcher(self._backing.database), self._services()
+        dispatcher, services = Dispatcher(self._backends.database), self._services()
         server.add_generic_rpc_handlers([dispatcher.handler_for(service) for service in services])
         health_pb2_grpc.add_HealthServicer_to_server(status, server)
         names = [service.descriptor.full_name for service in services]
@@ -94,15 +94,17 @@ class RefereeServer:
         return names
 
     def _bind(self, server: grpc.aio.Server) -> int:
-        door = self._door
+        config = self._config
         try:
-            if door.local_socket:
-                server.add_insecure_port(f"unix:{door.local_socket}")
-            if door.tls_key_and_certificate:
-                return server.add_secure_port(door.address, grpc.ssl_server_credentials([door.tls_key_and_certificate]))
-            return server.add_insecure_port(door.address)
+            if config.local_socket:
+                server.add_insecure_port(f"unix:{config.local_socket}")
+            if config.tls_key_and_certificate:
+                return server.add_secure_port(
+                    config.address, grpc.ssl_server_credentials([config.tls_key_and_certificate])
+                )
+            return server.add_insecure_port(config.address)
         except RuntimeError as error:
-            raise ShowringError(f"can't listen on {door.address}; choose another address with --listen") from error
+            raise ShowringError(f"can't listen on {config.address}; choose another address with --listen") from error
 
     async def _report_health(self, status: health.aio.HealthServicer, names: list[str]) -> None:
         answers, reported = health_pb2.HealthCheckResponse, None

@@ -8,8 +8,10 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import HealthCheck, settings
 
-from ladder.store import accounts, ladders, schema
-from ladder.store.database import Database
+from ladder.store.accounts import accounts
+from ladder.store.db import schema
+from ladder.store.db.database import Database
+from ladder.store.ratings import ladders
 from rig.backends import Postgres, Redis
 from rig.processes import Missing
 from rig.showring import Server

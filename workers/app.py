@@ -11,11 +11,11 @@ from kombu.exceptions import OperationalError
 from prometheus_client import Counter, Histogram
 
 from ladder.bus import BusError
-from ladder.store.database import DatabaseAway
+from ladder.store.db.database import DatabaseAway
 from workers import matchmaking, rating
 from workers.context import Context
-from workers.events import notices
 from workers.hosting import placing
+from workers.tournaments import notices
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ class Tasks:
             self.app.send_task(name, expires=EXPIRY_SECONDS, ignore_result=True)
 
     def host_with(self, keep: Callable[[int], bool]) -> None:
-        """`keep` takes a version's id from the hosts' queue, and returns whether a berth has now come free."""
+        """`keep` takes a version's id from the hosts' queue, and returns whether a slot has now come free."""
 
         def run(version_id: int) -> None:
             if keep(version_id):

@@ -8,17 +8,18 @@ from random import Random
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
-from ladder.bus import MATCHES_QUEUED, REFEREES, Presence, newest_by_line
-from ladder.pairing import Contender, choose_tables, pace_factor
-from ladder.scale import NEWCOMER, successor_of
-from ladder.store import ladders, matches, queue, ratings
-from ladder.store.database import Lock, among
-from ladder.store.ladders import Ladder
-from ladder.store.queue import Order
-from ladder.store.ratings import Standing
-from ladder.store.status import Kind, Status
+from ladder.bus import MATCHES_QUEUED, REFEREES, Presence, newest_by_route_key
+from ladder.rating.pairing import Contender, choose_tables, pace_factor
+from ladder.rating.scale import NEWCOMER, successor_of
+from ladder.store.db.database import Lock, among
+from ladder.store.matches import matches, queue
+from ladder.store.matches.queue import Order
+from ladder.store.matches.status import MatchKind, Status
+from ladder.store.ratings import ladders, ratings
+from ladder.store.ratings.ladders import Ladder
+from ladder.store.ratings.ratings import Standing
 from ladder.store.tables import people, play
-from workers import events
+from workers import tournaments
 from workers.context import Context
 from workers.roster import Player, read_roster
 
@@ -30,11 +31,11 @@ CATCH_UP_SECONDS = 1.0
 
 def matchmake(context: Context) -> None:
     by_referee = context.bus.presence()
-    present = newest_by_line(by_referee)
+    present = newest_by_route_key(by_referee)
     with context.database.write(Lock.SCHEDULING) as connection:
         _drop_no_shows(connection, present)
         roster = read_roster(connection, present)
-        for_events = events.advance(connection, roster, by_referee.keys(), time.time())
+        for_events = tournaments.advance(connection, roster, by_referee.keys(), time.time())
         orders = _ladder_orders(connection, context, roster.values())
         queued = queue.add(connection, orders)
     if queued or for_events:
@@ -45,12 +46,12 @@ def _drop_no_shows(connection: Connection, present: Mapping[str, Presence]) -> N
     columns = play.matches.c
     old = (
         columns.status == Status.QUEUED,
-        columns.kind.in_([Kind.LADDER, Kind.EVENT]),
+        columns.kind.in_([MatchKind.LADDER, MatchKind.EVENT]),
         columns.created_at < time.time() - NO_SHOW_SECONDS,
     )
     waiting = matches.where(connection, *old)
     queue.drop(
-        connection, [m.id for m in waiting if any(not (seat.hosted or seat.line in present) for seat in m.seats)]
+        connection, [m.id for m in waiting if any(not (seat.hosted or seat.route_key in present) for seat in m.seats)]
     )
 
 

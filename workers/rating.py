@@ -5,9 +5,10 @@ import subprocess
 import sys
 import time
 
-from ladder.scale import NEWCOMER, Rating
-from ladder.store import ladders, ratings, results, running_elo, setups
-from ladder.store.database import Database, Lock
+from ladder.rating.scale import NEWCOMER, Rating
+from ladder.store.db.database import Database, Lock
+from ladder.store.matches import results, setups
+from ladder.store.ratings import ladders, ratings, running_elo
 from ladder.store.tables import play
 from workers.context import Context
 
@@ -47,8 +48,8 @@ def refit(context: Context) -> None:
 
 
 def fit_ladder(database: Database, ladder_id: int, revision: int) -> None:
-    from ladder.cooperation import Teamwork, fit_cooperative
-    from ladder.fit import Result, fit
+    from ladder.rating.cooperation import Teamwork, fit_cooperative
+    from ladder.rating.fit import Result, fit
 
     began = time.thread_time()
     with database.snapshot() as connection:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
-from ladder.bus import Presence, line_of
-from ladder.store import hosts, queue
-from ladder.store.accounts import Role
-from ladder.store.database import among
-from ladder.store.tables.hosting import berths
+from ladder.bus import Presence, route_key_of
+from ladder.store.accounts.accounts import Role
+from ladder.store.db.database import among
+from ladder.store.hosting import hosts
+from ladder.store.matches import queue
+from ladder.store.tables.hosting import slots
 from ladder.store.tables.people import accounts, bots, versions
 
 #: Matches at once for a hosted bot, which has no stream to say so until it has a match.
@@ -34,7 +35,7 @@ class Player:
 def read_roster(connection: Connection, present: Mapping[str, Presence]) -> dict[int, Player]:
     """By bot id: those whose active version is connected, or hosted and able to run."""
     connected = {presence.bot_id for presence in present.values()}
-    closing = sa.exists().where(berths.c.version_id == versions.c.id, berths.c.closing)
+    closing = sa.exists().where(slots.c.version_id == versions.c.id, slots.c.closing)
     runnable = sa.and_(versions.c.bundle.is_not(None), sa.exists().where(hosts.working()))
     query = (
         sa.select(bots, accounts.c.role, versions.c.bundle, closing.label("closing"))
@@ -52,14 +53,14 @@ def read_roster(connection: Connection, present: Mapping[str, Presence]) -> dict
     roster = {}
     for row in rows:
         hosted, version_id = row.bundle is not None, row.active_version_id
-        stream = present.get(line_of(row.id, version_id, hosted=False))
+        stream = present.get(route_key_of(row.id, version_id, hosted=False))
         if hosted:
-            slots = 0 if row.closing else HOSTED_CONCURRENCY  # busy, which a tournament mustn't take for absent
+            concurrency = 0 if row.closing else HOSTED_CONCURRENCY  # busy, which a tournament mustn't take for absent
         elif stream and stream.version_id == version_id:
-            slots = stream.concurrency
+            concurrency = stream.concurrency
         else:
             continue
-        free = max(0, slots - busy.get(row.id, 0))
+        free = max(0, concurrency - busy.get(row.id, 0))
         roster[row.id] = Player(
             row.id, version_id, row.account_id, row.game, row.ladder, row.role == Role.HOUSE, hosted, row.due_at, free
         )

@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from dashboard.api import bots, events, games, ladders, matches
+from dashboard.api import bots, games, ladders, matches, tournaments
 from dashboard.api.model import Problem
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": Problem, "description": "Why it was refused."}})
-for subject in (games, ladders, bots, matches, events):
+for subject in (games, ladders, bots, matches, tournaments):
     router.include_router(subject.router)

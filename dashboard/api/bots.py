@@ -10,8 +10,10 @@ from dashboard.api.ladders import Result, Standing, availability_of, result_of, 
 from dashboard.api.matches import Match, match_page
 from dashboard.api.model import Model, Page, moment, page_of
 from dashboard.visit import PAGE, Before, Limit, Offset, Season, Visit
-from ladder.store import history, ladders, ratings, showcase
-from ladder.store.showcase import Availability
+from ladder.store import public_queries
+from ladder.store.matches import history
+from ladder.store.public_queries import Availability
+from ladder.store.ratings import ladders, ratings
 from ladder.store.tables import play
 
 router = APIRouter(prefix="/bots/{game}/{owner}/{name}", tags=["bots"])
@@ -77,12 +79,12 @@ class Version(Model):
 def get_bot(visit: Visit, game: str, owner: str, name: str, ladder: str | None = None, season: Season = 0) -> Bot:
     """A bot's standing, recent results, head to head and faults, by default on the ladder that it plays on."""
     connection = visit.connection
-    bot = showcase.find_bot(connection, f"{owner}/{name}", game)
+    bot = public_queries.find_bot(connection, f"{owner}/{name}", game)
     on = ladders.find(connection, ladder or bot.ladder, season)
     results = history.results(connection, [bot.id], on.id, RECENT_MATCHES)[bot.id]
     own_row = [row for row in ratings.standings_of(connection, on.id) if row.bot_id == bot.id]
-    rated_on = ladders.where(connection, play.ladders.c.id.in_(showcase.ladders_of(connection, bot.id)))
-    numbers = showcase.version_numbers(connection, bot.id)
+    rated_on = ladders.where(connection, play.ladders.c.id.in_(public_queries.ladders_of(connection, bot.id)))
+    numbers = public_queries.version_numbers(connection, bot.id)
     return Bot(
         name=bot.full_name,
         game=bot.game,
@@ -109,7 +111,7 @@ def list_versions(
     offset: Offset = 0,
 ) -> Page[Version]:
     """A bot's versions, newest first, each with its rating."""
-    bot = showcase.find_bot(visit.connection, f"{owner}/{name}", game)
+    bot = public_queries.find_bot(visit.connection, f"{owner}/{name}", game)
     on = ladders.find(visit.connection, ladder or bot.ladder, season)
     versions = [
         Version(
@@ -123,7 +125,7 @@ def list_versions(
             interval=row.interval,
             matches=row.matches or 0,
         )
-        for row in showcase.versions(visit.connection, bot.id, on.id, limit + 1, offset)
+        for row in public_queries.versions(visit.connection, bot.id, on.id, limit + 1, offset)
     ]
     return page_of(versions, limit, lambda _: offset + limit)
 
@@ -133,7 +135,7 @@ def list_bot_matches(
     visit: Visit, game: str, owner: str, name: str, limit: Limit = PAGE, before: Before = 0
 ) -> Page[Match]:
     """A bot's matches of every kind, newest first."""
-    bot = showcase.find_bot(visit.connection, f"{owner}/{name}", game)
+    bot = public_queries.find_bot(visit.connection, f"{owner}/{name}", game)
     return match_page(history.matches_of(visit.connection, bot.id, limit + 1, before), limit)
 
 
@@ -146,7 +148,7 @@ def _rivals(visit: Visit, results: Sequence[history.Result]) -> list[Rival]:
             if other.bot_id != own.bot_id:
                 order = "ahead" if own.rank < other.rank else "level" if own.rank == other.rank else "behind"
                 met[other.bot_id][order] += 1
-    names = showcase.names(visit.connection, list(met))
+    names = public_queries.names(visit.connection, list(met))
     return [
         Rival(bot=names[bot_id], ahead=count["ahead"], level=count["level"], behind=count["behind"])
         for bot_id, count in sorted(met.items(), key=lambda rival: (-rival[1].total(), names[rival[0]]))

@@ -8,8 +8,10 @@ from fastapi import APIRouter
 
 from dashboard.api.model import Model, Page, page_of
 from dashboard.visit import PAGE, Limit, Offset, Season, Visit
-from ladder.store import history, ladders, ratings, showcase
-from ladder.store.showcase import Availability
+from ladder.store import public_queries
+from ladder.store.matches import history
+from ladder.store.public_queries import Availability
+from ladder.store.ratings import ladders, ratings
 from showring.games.game import OptionValue
 
 router = APIRouter(tags=["ladders"])
@@ -88,7 +90,7 @@ def get_standings(
 def public(visit: Visit, ladder: ladders.Ladder) -> Ladder:
     setup, leaders = ladder.setup, ratings.standings_of(visit.connection, ladder.id, 1)
     ready = {bot: m.name for bot, m in visit.available.items() if m.ladder == ladder.name and not ladder.closed}
-    rated = showcase.rated_bots(visit.connection, ladder.id)
+    rated = public_queries.rated_bots(visit.connection, ladder.id)
     return Ladder(
         name=ladder.name,
         season=ladder.season,
@@ -131,7 +133,7 @@ def with_form(visit: Visit, ladder: ladders.Ladder, rows: Sequence[ratings.Stand
 def availability_of(visit: Visit, bot_ids: Sequence[int]) -> dict[int, Availability]:
     return (
         dict.fromkeys(bot_ids, Availability.OFFLINE)
-        | dict.fromkeys(showcase.paused(visit.connection, bot_ids), Availability.PAUSED)
+        | dict.fromkeys(public_queries.paused(visit.connection, bot_ids), Availability.PAUSED)
         | {bot_id: member.availability for bot_id, member in visit.available.items()}
     )
 

@@ -11,9 +11,11 @@ from dashboard.api.model import Model, Page, moment, page_of
 from dashboard.pictures import live_tick
 from dashboard.visit import PAGE, Before, Limit, MoveNumber, Season, SeatNumber, Visit
 from ladder.errors import NotNow
-from ladder.store import ladders, matches, showcase
-from ladder.store.matches import StoredMatch
-from ladder.store.status import Kind, Status
+from ladder.store import public_queries
+from ladder.store.matches import matches
+from ladder.store.matches.matches import StoredMatch
+from ladder.store.matches.status import MatchKind, Status
+from ladder.store.ratings import ladders
 
 router = APIRouter(tags=["matches"])
 
@@ -31,7 +33,7 @@ class Match(Model):
     id: int
     status: str
     """queued, running, finished or void."""
-    kind: Kind
+    kind: MatchKind
     game: str
     rules_version: int
     seed_hash: str
@@ -55,14 +57,14 @@ def list_matches(
 ) -> Page[Match]:
     """Matches that have ended, newest first, of one ladder or of all."""
     ladder_id = ladders.find(visit.connection, ladder, season).id if ladder else None
-    return match_page(showcase.ended(visit.connection, ladder_id, limit + 1, before), limit)
+    return match_page(public_queries.ended(visit.connection, ladder_id, limit + 1, before), limit)
 
 
 @router.get("/matches/live")
 def list_live_matches(visit: Visit, ladder: str | None = None, limit: Limit = PAGE) -> list[Match]:
     """Matches under way, oldest first."""
     ladder_id = ladders.find(visit.connection, ladder).id if ladder else None
-    return [public(match) for match in showcase.running(visit.connection, ladder_id, limit)]
+    return [public(match) for match in public_queries.running(visit.connection, ladder_id, limit)]
 
 
 @router.get("/matches/{match_id}")

@@ -7,54 +7,55 @@ from math import isclose
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
-from ladder.store import journal, ladders, matches, running_elo
-from ladder.store.ladders import Ladder
-from ladder.store.matches import StoredMatch
-from ladder.store.running_elo import Tally
-from ladder.store.status import Status
+from ladder.store.matches import journal, matches
+from ladder.store.matches.matches import StoredMatch
+from ladder.store.matches.status import Status
+from ladder.store.ratings import ladders, running_elo
+from ladder.store.ratings.ladders import Ladder
+from ladder.store.ratings.running_elo import Tally
 from ladder.store.tables import people, play
 from showring import games
 from showring.match import Match
 
 
 @dataclass
-class Report:
+class Findings:
     #: Finished matches, and how many of them can't be played again because their rules are no longer installed.
     matches: int = 0
     older_rules: int = 0
     problems: list[str] = field(default_factory=list)
 
 
-def audit(connection: Connection, progress: Callable[[int], None] = lambda checked: None) -> Report:
+def audit(connection: Connection, progress: Callable[[int], None] = lambda checked: None) -> Findings:
     """Give this a snapshot, and it can run beside a live server."""
-    report, last_id = Report(), 0
+    findings, last_id = Findings(), 0
     while page := matches.where(connection, play.matches.c.id > last_id):
         for match in page:
-            _check_match(connection, match, report)
+            _check_match(connection, match, findings)
         last_id = page[-1].id
-        progress(report.matches)
+        progress(findings.matches)
     for ladder in ladders.where(connection):
         if ladder.setup.slug in games.slugs():
-            report.problems += (
+            findings.problems += (
                 f"ladder {ladder.name}, season {ladder.season}: {problem}" for problem in _check_elo(connection, ladder)
             )
-    report.problems += _check_links(connection)
-    return report
+    findings.problems += _check_links(connection)
+    return findings
 
 
-def _check_match(connection: Connection, match: StoredMatch, report: Report) -> None:
-    report.matches += match.outcome is not None
+def _check_match(connection: Connection, match: StoredMatch, findings: Findings) -> None:
+    findings.matches += match.outcome is not None
     try:
         if len(match.seats) != match.setup.seats:
             raise ValueError(f"{len(match.seats)} of its {match.setup.seats} seats are stored")
         if match.setup.slug not in games.slugs() or match.setup.game.rules_version != match.rules_version:
-            report.older_rules += match.outcome is not None
+            findings.older_rules += match.outcome is not None
         elif match.outcome:
             matches.replay_of(connection, match).verify()
         elif match.status is Status.RUNNING:
             Match.rebuild(match.setup.game, match.seed, match.setup.clock, journal.entries_of(connection, match.id))
     except Exception as problem:  # damage can take any form, and the audit goes on past it
-        report.problems.append(f"match {match.id}: {problem}")
+        findings.problems.append(f"match {match.id}: {problem}")
 
 
 def _check_elo(connection: Connection, ladder: Ladder) -> Iterator[str]:

@@ -1,9 +1,9 @@
 """Signing up, and tokens."""
 
 from ladder.errors import Denied
-from ladder.store import accounts, bots
-from ladder.store.accounts import Caller
-from ladder.store.database import Database
+from ladder.store.accounts import accounts, bots
+from ladder.store.accounts.accounts import Caller
+from ladder.store.db.database import Database
 from referee_service.rpc.dispatch import Access, rpc
 from showring.v1 import accounts_pb2 as pb
 

@@ -2,9 +2,11 @@
 
 from ladder import limits
 from ladder.errors import Invalid
-from ladder.store import accounts, ladders, matches, running_elo
-from ladder.store.accounts import Caller, Role
-from ladder.store.database import Database, Lock
+from ladder.store.accounts import accounts
+from ladder.store.accounts.accounts import Caller, Role
+from ladder.store.db.database import Database, Lock
+from ladder.store.matches import matches
+from ladder.store.ratings import ladders, running_elo
 from referee_service.messages import ladder_message, setup_of
 from referee_service.rpc.dispatch import Access, rpc
 from showring.v1 import admin_pb2 as pb

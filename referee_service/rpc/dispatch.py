@@ -15,11 +15,11 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from ladder import errors
-from ladder.store import accounts
-from ladder.store.accounts import Caller, Role
-from ladder.store.database import Database, DatabaseAway
+from ladder.store.accounts import accounts
+from ladder.store.accounts.accounts import Caller, Role
+from ladder.store.db.database import Database, DatabaseAway
 from referee_service import metrics
-from referee_service.stream import ComeBack, Replaced
+from referee_service.connections.stream import ComeBack, Replaced
 from referee_service.throttle import Buckets
 from showring.errors import ShowringError
 

@@ -10,12 +10,14 @@ from google.protobuf.message import DecodeError
 from sqlalchemy import Connection, Row
 
 from ladder.errors import Denied, Invalid, OverLimit
-from ladder.store import bot_logs, bots, hosts, matches, uploads
-from ladder.store.accounts import Caller
-from ladder.store.database import Lock
-from referee_service.referee import Backing
+from ladder.store.accounts import bots
+from ladder.store.accounts.accounts import Caller
+from ladder.store.db.database import Lock
+from ladder.store.hosting import bot_logs, hosts, uploads
+from ladder.store.matches import matches
+from referee_service.referee import Backends
 from referee_service.rpc.dispatch import Access, Context, in_thread, rpc
-from showring import bundles
+from showring.bundle import archives
 from showring.v1 import hosting_pb2 as pb
 
 UPLOAD_SECONDS = 600
@@ -27,8 +29,8 @@ LARGEST_NUMBER = (1 << 31) - 1
 class Hosting:
     descriptor = pb.DESCRIPTOR.services_by_name["Hosting"]
 
-    def __init__(self, backing: Backing) -> None:
-        self._database = backing.database
+    def __init__(self, backends: Backends) -> None:
+        self._database = backends.database
         self._uploading = Counter[int]()
         self._unpacking = asyncio.Lock()
 
@@ -86,7 +88,7 @@ class Hosting:
             hosts.require_one(connection)
 
     def _store(self, header: pb.SubmitRequest.Header, archive: bytes, caller: Caller) -> pb.BotVersions:
-        bundles.command_of(bundles.unpack(archive))
+        archives.command_of(archives.unpack(archive))
         with self._database.write(slow=True) as connection:
             bot = bots.find_or_create(connection, caller.account_id, _own_name(header.bot, caller), header.bot.game)
             uploads.add(connection, bot, archive, header.label, header.ladder)
@@ -102,7 +104,7 @@ async def _receive(context: Context) -> tuple[pb.SubmitRequest.Header, bytes]:
             if not request.chunk:
                 raise Invalid("after an upload's header, each message must hold a chunk")
             archive += request.chunk
-            bundles.check_size(len(archive))
+            archives.check_size(len(archive))
     except DecodeError as error:
         raise Invalid("that was not a SubmitRequest") from error
     return first.header, bytes(archive)

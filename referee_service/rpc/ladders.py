@@ -6,9 +6,10 @@ import msgspec
 
 from ladder import limits
 from ladder.errors import OverLimit
-from ladder.store import ladders, matches, ratings
-from ladder.store.database import Database
-from ladder.store.spectator import Frame, Spectator
+from ladder.store.db.database import Database
+from ladder.store.matches import matches
+from ladder.store.matches.spectator import Frame, Spectator
+from ladder.store.ratings import ladders, ratings
 from referee_service.messages import ladder_message, match_message
 from referee_service.rpc.dispatch import Access, Context, in_thread, rpc
 from showring.v1 import ladders_pb2 as pb

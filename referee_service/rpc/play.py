@@ -11,18 +11,19 @@ from google.protobuf.message import DecodeError
 from ladder import limits
 from ladder.bus import Presence
 from ladder.errors import Invalid, OverLimit
-from ladder.store import bots, queue
-from ladder.store.accounts import Caller, Role
-from ladder.store.bots import Admission
-from ladder.store.database import Database
+from ladder.store.accounts import bots
+from ladder.store.accounts.accounts import Caller, Role
+from ladder.store.accounts.bots import Admission
+from ladder.store.db.database import Database
+from ladder.store.matches import queue
 from ladder.store.tables.play import seats
+from referee_service.connections.relay import encode
+from referee_service.connections.stream import HEARTBEAT, HEARTBEAT_SECONDS, ComeBack, Stream
 from referee_service.referee import Referee
-from referee_service.relay import encode
 from referee_service.rpc.dispatch import Access, Context, in_thread, rpc
-from referee_service.stream import HEARTBEAT, HEARTBEAT_SECONDS, ComeBack, Stream
-from showring.client.messages import NO_HELLO, begins_with_hello
 from showring.errors import ShowringError
 from showring.games.catalogue import game_class
+from showring.protocol.messages import NO_HELLO, begins_with_hello
 from showring.v1 import play_pb2 as pb
 
 log = logging.getLogger(__name__)
@@ -64,7 +65,7 @@ class Play:
         finally:
             for task in tasks:
                 task.cancel()
-            self._referee.gateway.remove(stream)
+            self._referee.streams.remove(stream)
             log.debug("%s has left", bot.name, extra={"bot_id": bot.bot_id})
 
     async def _wait_for(self, admission: asyncio.Task[Admission], context: Context) -> Admission:
@@ -105,13 +106,15 @@ class Play:
             return bots.admit(connection, caller, *asked)
 
     def _open(self, bot: Admission, hello: pb.Hello, caller: Caller) -> Stream:
-        referee, slots = self._referee, 0 if hello.leaving else hello.concurrency or 1
-        presence = Presence(bot.line, bot.session, referee.name, caller.account_id, bot.bot_id, bot.version_id, slots)
+        referee, at_once = self._referee, 0 if hello.leaving else hello.concurrency or 1
+        presence = Presence(
+            bot.route_key, bot.session, referee.name, caller.account_id, bot.bot_id, bot.version_id, at_once
+        )
         stream = Stream(presence, caller.token_id, hello.heartbeats, referee.clock, referee.relay)
         rules_version = game_class(bot.game).rules_version
         welcome = pb.Welcome(bot=bot.name, version=bot.version_number, ladder=bot.ladder, rules_version=rules_version)
         stream.send(encode(pb.RefereeEvent(welcome=welcome)))
-        referee.gateway.add(stream, limited=caller.role is not Role.HOUSE and caller.version_id is None)
+        referee.streams.add(stream, limited=caller.role is not Role.HOUSE and caller.version_id is None)
         return stream
 
 

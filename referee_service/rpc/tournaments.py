@@ -10,14 +10,14 @@ from sqlalchemy import Connection
 
 from ladder import limits
 from ladder.errors import Invalid
-from ladder.events.definition import count_matches
-from ladder.events.times import in_iso
-from ladder.store import events, organising, tournaments
-from ladder.store.accounts import Caller
-from ladder.store.database import Lock
-from ladder.store.events import Event
+from ladder.store.accounts.accounts import Caller
+from ladder.store.db.database import Lock
+from ladder.store.tournaments import events, organising, shown
+from ladder.store.tournaments.events import Event
+from ladder.tournaments.definition import count_matches
+from ladder.tournaments.times import in_iso
 from referee_service.messages import setup_message
-from referee_service.referee import Backing
+from referee_service.referee import Backends
 from referee_service.rpc.dispatch import Access, rpc
 from showring.v1 import tournaments_pb2 as pb
 
@@ -27,8 +27,8 @@ More = ParamSpec("More")
 class Tournaments:
     descriptor = pb.DESCRIPTOR.services_by_name["Tournaments"]
 
-    def __init__(self, backing: Backing) -> None:
-        self._database = backing.database
+    def __init__(self, backends: Backends) -> None:
+        self._database = backends.database
 
     @rpc(Access.ORGANISER)
     def CreateTournament(self, request: pb.CreateTournamentRequest, caller: Caller) -> pb.CreateTournamentResponse:
@@ -53,7 +53,7 @@ class Tournaments:
     @rpc(Access.PUBLIC)
     def ListTournaments(self, request: pb.ListTournamentsRequest) -> pb.ListTournamentsResponse:
         with self._database.read() as connection:
-            page = tournaments.page(connection, limits.page_size(request.page_size), request.before_id)
+            page = shown.page(connection, limits.page_size(request.page_size), request.before_id)
         return pb.ListTournamentsResponse(tournaments=map(_summary, page))
 
     @rpc(Access.PUBLIC)
@@ -93,7 +93,7 @@ class Tournaments:
 
     def _whole(self, event_id: int) -> pb.Tournament:
         with self._database.snapshot() as connection:
-            whole = tournaments.whole(connection, event_id)
+            whole = shown.whole(connection, event_id)
         return pb.Tournament(
             summary=_summary(whole.event),
             standings=map(_standing, whole.standings),
@@ -124,13 +124,13 @@ def _summary(event: Event) -> pb.TournamentSummary:
     )
 
 
-def _standing(row: tournaments.Standing) -> pb.TournamentStanding:
+def _standing(row: shown.Standing) -> pb.TournamentStanding:
     tie_breaks = [pb.TournamentStanding.TieBreak(name=name, value=value) for name, value in row.tie_breaks.items()]
     fields: dict[str, Any] = {**asdict(row), "tie_breaks": tie_breaks}
     return pb.TournamentStanding(**fields)
 
 
-def _pairing(within: tournaments.Round, pairing: tournaments.Pairing) -> pb.Pairing:
+def _pairing(within: shown.Round, pairing: shown.Pairing) -> pb.Pairing:
     return pb.Pairing(
         stage=within.stage,
         round=within.number,
@@ -142,7 +142,7 @@ def _pairing(within: tournaments.Round, pairing: tournaments.Pairing) -> pb.Pair
     )
 
 
-def _match(match: tournaments.Match) -> pb.TournamentMatch:
+def _match(match: shown.Match) -> pb.TournamentMatch:
     return pb.TournamentMatch(
         match_id=match.id or 0,
         status=match.status,

@@ -45,7 +45,7 @@ _EXPLAINED = {
 }
 
 
-class Kind(IntEnum):
+class EntryKind(IntEnum):
     """What an entry notes. The numbers are stored, so they never change."""
 
     MOVE = 0  # the bot's own action
@@ -58,7 +58,7 @@ class Kind(IntEnum):
 
 class Entry(NamedTuple):
     seat: int
-    kind: Kind
+    kind: EntryKind
     text: str
     ms: int
 
@@ -115,11 +115,11 @@ class Match:
         try:
             self.state.check(seat, action)
         except IllegalAction as refusal:
-            self.note(Entry(seat, Kind.REFUSED, str(refusal), ms))
+            self.note(Entry(seat, EntryKind.REFUSED, str(refusal), ms))
             if not self._missed(seat, 0) and self._seats[seat].illegal_actions >= ILLEGAL_ACTIONS_TO_FORFEIT:
                 self.forfeit(seat, Cause.ILLEGAL)
             return str(refusal)
-        self.note(Entry(seat, Kind.MOVE, action, ms))
+        self.note(Entry(seat, EntryKind.MOVE, action, ms))
         self._play_stand_ins()
         return None
 
@@ -132,33 +132,33 @@ class Match:
         if ms > self.time_left_ms(seat):
             self.time_out(seat)
         else:
-            self.note(Entry(seat, Kind.THOUGHT, "", ms))
+            self.note(Entry(seat, EntryKind.THOUGHT, "", ms))
 
     def count_absence(self, seat: int, ms: int) -> None:
-        self.note(Entry(seat, Kind.AWAY, "", ms))
+        self.note(Entry(seat, EntryKind.AWAY, "", ms))
         if self._seats[seat].away_ms >= AWAY_MS_TO_FORFEIT:
             self.forfeit(seat, Cause.AWAY)
 
     def forfeit(self, seat: int, cause: Cause) -> None:
-        self.note(Entry(seat, Kind.FORFEIT, cause.value, 0))
+        self.note(Entry(seat, EntryKind.FORFEIT, cause.value, 0))
         self._play_stand_ins()
 
     def note(self, entry: Entry) -> None:
         """Let one entry take effect. Everything that changes a match comes through here."""
         seat, kind, text, ms = entry
         own = self._seats[seat]
-        if kind <= Kind.SUPPLIED:
+        if kind <= EntryKind.SUPPLIED:
             own.bank_ms = max(0, own.bank_ms - max(0, own.spent_ms + ms - self.clock.move_ms))
             own.spent_ms = 0
             own.turn += 1
             self._seal(seat, text)
-        elif kind == Kind.REFUSED:
+        elif kind == EntryKind.REFUSED:
             own.spent_ms += ms
             own.illegal_actions += 1
             own.turn += 1
-        elif kind == Kind.THOUGHT:
+        elif kind == EntryKind.THOUGHT:
             own.spent_ms += ms
-        elif kind == Kind.AWAY:
+        elif kind == EntryKind.AWAY:
             own.away_ms += ms
         else:
             self.forfeits[seat] = (Cause(text), len(self.moves))
@@ -179,14 +179,14 @@ class Match:
         """Apply the game's own rule for a missed move, if it has one."""
         action = self.state.missed_action(seat)
         if action is not None:
-            self.note(Entry(seat, Kind.SUPPLIED, action, ms))
+            self.note(Entry(seat, EntryKind.SUPPLIED, action, ms))
             self._play_stand_ins()
         return action is not None
 
     def _play_stand_ins(self) -> None:
         while self.forfeits and (vacant := [seat for seat in self.waiting if seat in self.forfeits]):
             rng = Rng(self.seed, f"stand-in {len(self.entries)}")
-            self.note(Entry(vacant[0], Kind.SUPPLIED, rng.choice(self.state.legal_actions(vacant[0])), 0))
+            self.note(Entry(vacant[0], EntryKind.SUPPLIED, rng.choice(self.state.legal_actions(vacant[0])), 0))
 
     def _is_contested(self) -> bool:
         sides = {side for seat, side in enumerate(self.game.sides) if seat not in self.forfeits}

@@ -12,7 +12,7 @@ from showring.games import Game, IllegalAction, Outcome, State
 from showring.games.catalogue import load_with
 from showring.games.game import OptionValue
 from showring.games.rng import Seed
-from showring.match import Cause, Clock, Entry, Kind, Match
+from showring.match import Cause, Clock, Entry, EntryKind, Match
 
 FORMAT = 1
 LARGEST_FILE = 16 << 20
@@ -119,6 +119,6 @@ class Replay(msgspec.Struct, kw_only=True):
         for made in range(len(self.moves) + 1):
             for forfeit in self.forfeits:
                 if forfeit.move == made:
-                    yield made + 1, Entry(forfeit.seat, Kind.FORFEIT, forfeit.cause, 0)
+                    yield made + 1, Entry(forfeit.seat, EntryKind.FORFEIT, forfeit.cause, 0)
             if made < len(self.moves):
-                yield made + 1, Entry(self.moves[made].seat, Kind.MOVE, self.moves[made].action, 0)
+                yield made + 1, Entry(self.moves[made].seat, EntryKind.MOVE, self.moves[made].action, 0)

@@ -3,19 +3,21 @@
 import time
 
 from ladder.bus import Presence
-from ladder.store import accounts, events, journal, matches, organising, queue
-from ladder.store.database import Lock
-from ladder.store.records import Record
-from ladder.store.status import Status
+from ladder.store.accounts import accounts
+from ladder.store.db.database import Lock
+from ladder.store.matches import journal, matches, queue
+from ladder.store.matches.records import Record
+from ladder.store.matches.status import Status
 from ladder.store.tables import play
+from ladder.store.tournaments import events, organising
 from showring import games
-from showring.arena import play_match
 from showring.bots import HOUSE_BOTS
 from showring.games import Outcome
+from showring.local.arena import play_match
 from showring.match import Match
 from tests.ladder.store.filling import add_bot, rate, start_matches
-from workers.events import advance
 from workers.roster import read_roster
+from workers.tournaments import advance
 
 
 def add_bots(database, count, game="plant"):
@@ -23,7 +25,7 @@ def add_bots(database, count, game="plant"):
 
 
 def presence_of(bots):
-    return [Presence(bot.line, bot.session, "test", 0, bot.bot_id, bot.version_id, 8) for bot in bots]
+    return [Presence(bot.route_key, bot.session, "test", 0, bot.bot_id, bot.version_id, 8) for bot in bots]
 
 
 class Playing:
@@ -92,7 +94,7 @@ def create_event(database, bots, **keys):
 
 def run_event(database, event_id, bots, decide, rounds=1_000):
     """Let `decide` end each match, until the event is over or so many rounds have been played."""
-    present = {stream.line: stream for stream in presence_of(bots)}
+    present = {stream.route_key: stream for stream in presence_of(bots)}
     while True:
         with database.write(Lock.SCHEDULING) as connection:
             advance(connection, read_roster(connection, present), ["test"], time.time())

@@ -11,8 +11,10 @@ from fastapi import APIRouter
 from dashboard.app import dashboard_app
 from dashboard.site import Site
 from ladder.bus import Bus, LocalBus
-from ladder.store import accounts, ladders, schema
-from ladder.store.database import Database
+from ladder.store.accounts import accounts
+from ladder.store.db import schema
+from ladder.store.db.database import Database
+from ladder.store.ratings import ladders
 from launcher.threads import serving_web
 
 

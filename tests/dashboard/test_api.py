@@ -4,8 +4,10 @@ import jsonschema
 import pytest
 
 from ladder.bus import RedisBus
-from ladder.store import accounts, ladders, matches, running_elo
-from ladder.store.database import Database, Lock
+from ladder.store.accounts import accounts
+from ladder.store.db.database import Database, Lock
+from ladder.store.matches import matches
+from ladder.store.ratings import ladders, running_elo
 from ladder.store.tables import people
 from rig.waiting import free_port
 from showring.match import Cause

@@ -8,7 +8,8 @@ import pytest
 import sqlalchemy as sa
 
 from dashboard import recent
-from ladder.store import history, matches, showcase
+from ladder.store import public_queries
+from ladder.store.matches import history, matches
 from ladder.store.tables import play
 from tests.dashboard.playing import Playing, add_bots
 
@@ -73,7 +74,7 @@ def test_postgres_reaches_a_quiet_ladder_without_walking_the_newer_matches(datab
     with database.snapshot() as connection:
         before = connection.scalar(counted)
         assert history.newest_match_id(connection, quiet.ladder_id) == 2048
-        assert showcase.ended(connection, quiet.ladder_id, 1)[0].id == 2048
+        assert public_queries.ended(connection, quiet.ladder_id, 1)[0].id == 2048
         assert matches.of_ladder(connection, quiet.ladder_id, 1, before_id=9)[0].id == 8
         assert history.matches_of(connection, quiet.seats[0].bot_id, 1)[0].id == 2048
         assert connection.scalar(counted) - before < 500

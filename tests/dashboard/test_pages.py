@@ -6,9 +6,8 @@ from urllib.parse import quote, urljoin
 import pytest
 import typer
 
-from dashboard import event_pages, pages
-from ladder.store import bots as stored_bots
-from ladder.store import uploads
+from ladder.store.accounts import bots as stored_bots
+from ladder.store.hosting import uploads
 from ladder.store.tables import people, play
 from showring import games
 from showring.cli import build_app
@@ -92,8 +91,8 @@ def test_whatever_people_write_stays_text(site):
 
 
 def test_long_lists_link_to_their_next_pages(site, monkeypatch):
-    monkeypatch.setattr(pages, "STANDINGS_SHOWN", 2)
-    monkeypatch.setattr(event_pages, "PAGE", 2)
+    monkeypatch.setattr("dashboard.pages.play.STANDINGS_SHOWN", 2)
+    monkeypatch.setattr("dashboard.pages.tournaments.PAGE", 2)
     bots = add_bots(site.database, 6)
     league = create_event(site.database, bots, format="round-robin", matches_per_pairing=2)
     run_event(site.database, league, bots, lowest_name_wins)

@@ -9,10 +9,11 @@ import pytest
 import sqlalchemy as sa
 import yaml
 
-from ladder.store import ladders, matches
-from ladder.store.database import Database
-from ladder.store.records import Record
-from ladder.store.status import UNSETTLED, Status
+from ladder.store.db.database import Database
+from ladder.store.matches import matches
+from ladder.store.matches.records import Record
+from ladder.store.matches.status import UNSETTLED, Status
+from ladder.store.ratings import ladders
 from ladder.store.tables import play
 from rig.cluster import cluster
 from rig.fronts import DEPLOY

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 
-from launcher.roles import Role
+from launcher.roles import ServerRole
 from launcher.settings import PREFIX, Settings
 from rig.fronts import DEPLOY
 from rig.processes import find_program
@@ -38,7 +38,7 @@ def test_every_alert_is_seen_to_fire_and_has_advice():
 
 def test_compose_runs_every_role_and_prometheus_knows_each():
     running = {(name, shlex.split(service["command"])[-1]) for name, service in ROLES.items()}
-    assert {role for _, role in running} == set(Role)
+    assert {role for _, role in running} == set(ServerRole)
     groups = read("prometheus/targets.yml")
     assert {
         (target.split(":")[0], group["labels"]["role"]) for group in groups for target in group["targets"]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from launcher.rate_command import rate
+from launcher.cli.rate_command import rate
 from showring.files import to_csv
 
 

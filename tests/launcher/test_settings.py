@@ -2,7 +2,7 @@ import inspect
 
 import pytest
 
-from launcher.commands import serve
+from launcher.cli.commands import serve
 from launcher.settings import Settings
 from showring.errors import ShowringError
 

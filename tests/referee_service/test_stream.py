@@ -8,8 +8,8 @@ from ladder import limits
 from ladder.bus import LocalBus, Presence
 from ladder.errors import OverLimit
 from referee_service import clock
-from referee_service.relay import Offer, Relay, Verdict
-from referee_service.stream import ComeBack, Stream
+from referee_service.connections.relay import Offer, Relay, Verdict
+from referee_service.connections.stream import ComeBack, Stream
 from showring import games
 from showring.match import Cause, Clock, Match
 from showring.v1 import play_pb2 as pb

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from showring import bundles
-from showring.bundles import BadBundle
+from showring.bundle import archives
+from showring.bundle.archives import BadBundle
 from showring.files import BadFile
 
 FILES = {"bot.py": b"import lib.moves\r\n", "lib/moves.py": b"", "données/été.bin": b"\0\r\n\xff"}
@@ -75,14 +75,14 @@ AS_PEOPLE_ZIP = {
 @pytest.mark.parametrize("way", AS_PEOPLE_ZIP)
 def test_a_zip_gives_the_same_bundle_as_the_clean_folder(way, tmp_path):
     (tmp_path / "BOT.ZIP").write_bytes(AS_PEOPLE_ZIP[way])
-    assert bundles.pack(tmp_path / "BOT.ZIP") == bundles.pack(written(tmp_path / "clean", FILES))
-    assert bundles.unpack(AS_PEOPLE_ZIP[way]) == FILES
+    assert archives.pack(tmp_path / "BOT.ZIP") == archives.pack(written(tmp_path / "clean", FILES))
+    assert archives.unpack(AS_PEOPLE_ZIP[way]) == FILES
 
 
 def test_a_folder_is_packed_without_its_clutter(tmp_path):
     written(tmp_path, FILES | dict.fromkeys([*CLUTTER, "node_modules/.bin/tool"], b"x"))
     (tmp_path / ".venv/lib64").symlink_to("lib")
-    assert bundles.unpack(bundles.pack(tmp_path)) == FILES
+    assert archives.unpack(archives.pack(tmp_path)) == FILES
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_a_folder_is_packed_without_its_clutter(tmp_path):
     ],
 )
 def test_scripts_saved_on_windows_are_mended_and_nothing_else_is(name, saved, hosted):
-    assert bundles.unpack(zipped({name: saved})) == {name: hosted}
+    assert archives.unpack(zipped({name: saved})) == {name: hosted}
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_scripts_saved_on_windows_are_mended_and_nothing_else_is(name, saved, ho
     ],
 )
 def test_what_starts_a_bot(files, command):
-    assert bundles.command_of(files) == command
+    assert archives.command_of(files) == command
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_what_starts_a_bot(files, command):
 )
 def test_a_bundle_that_cannot_start_says_why(files, words):
     with pytest.raises(BadFile, match=words):
-        bundles.command_of(files)
+        archives.command_of(files)
 
 
 REFUSED = {
@@ -163,7 +163,7 @@ def test_a_bad_archive_is_refused_by_its_cause_and_writes_nothing(fault, tmp_pat
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
     with pytest.raises(BadBundle, match=words):
-        bundles.unpack(make())
+        archives.unpack(make())
     assert list(tmp_path.rglob("*")) == [tmp_path / "here"]
 
 
@@ -171,12 +171,12 @@ def test_a_bad_archive_is_refused_by_its_cause_and_writes_nothing(fault, tmp_pat
 def test_a_folder_may_hold_only_plain_files(make, tmp_path):
     make(written(tmp_path, FILES) / "odd")
     with pytest.raises(BadBundle, match="odd is a link or a special file"):
-        bundles.pack(tmp_path)
+        archives.pack(tmp_path)
 
 
 def test_a_tarball_is_told_what_to_do(tmp_path):
     with pytest.raises(BadBundle, match="unpack it, and submit the folder"):
-        bundles.pack(written(tmp_path, {"bot.tar.gz": b"\x1f\x8b"}) / "bot.tar.gz")
+        archives.pack(written(tmp_path, {"bot.tar.gz": b"\x1f\x8b"}) / "bot.tar.gz")
 
 
 @settings(max_examples=300)
@@ -184,4 +184,4 @@ def test_a_tarball_is_told_what_to_do(tmp_path):
 def test_a_damaged_zip_is_refused_or_gives_only_true_contents(damage):
     archive = bytes(damage.get(at, byte) for at, byte in enumerate(AS_PEOPLE_ZIP["dot slash"]))
     with suppress(BadBundle):
-        assert set(bundles.unpack(archive).values()) <= set(FILES.values())
+        assert set(archives.unpack(archive).values()) <= set(FILES.values())

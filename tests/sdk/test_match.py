@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from showring import games
-from showring.match import Cause, Clock, Kind, Match
+from showring.match import Cause, Clock, EntryKind, Match
 from showring.replay import Replay
 
 CLOCK = Clock(move_ms=100, bank_ms=1_000)
@@ -87,7 +87,7 @@ def test_a_stand_in_plays_on_while_two_sides_remain():
     play_out(match)
     assert match.state.outcome
     assert match.outcome.ranks[2] == 3
-    assert {entry.kind for entry in match.entries if entry.seat == 2} == {Kind.FORFEIT, Kind.SUPPLIED}
+    assert {entry.kind for entry in match.entries if entry.seat == 2} == {EntryKind.FORFEIT, EntryKind.SUPPLIED}
 
 
 def test_a_team_plays_on_until_both_partners_have_forfeited():

@@ -6,9 +6,9 @@ import pytest
 
 from rig.showring import run
 from showring import games
-from showring.arena import play_match
 from showring.bots import Random
 from showring.cli.new import new
+from showring.local.arena import play_match
 from showring.match import Clock
 
 

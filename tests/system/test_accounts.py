@@ -6,8 +6,8 @@ import grpc
 import pytest
 
 from ladder import limits
-from ladder.store import accounts, bots
-from ladder.store.database import Database
+from ladder.store.accounts import accounts, bots
+from ladder.store.db.database import Database
 from rig.waiting import wait_for
 from showring.v1 import accounts_pb2, ladders_pb2
 from showring.v1 import play_pb2 as pb

@@ -85,7 +85,7 @@ def bundles_in_use(server):
     found = []
     for process in server.family():
         with suppress(psutil.NoSuchProcess):
-            if "workers.hosting.keeper" in process.cmdline():
+            if "workers.hosting.supervisor" in process.cmdline():
                 found.append(Path(process.cwd(), "bot"))
     return found
 

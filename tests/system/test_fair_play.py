@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladder import limits
-from ladder.store import matches
-from ladder.store.database import Database
+from ladder.store.db.database import Database
+from ladder.store.matches import matches
 from rig.waiting import wait_for
 from showring.v1 import admin_pb2, ladders_pb2
 from showring.v1 import play_pb2 as pb

@@ -21,7 +21,7 @@ def sandboxes_of(server):
     found = []
     for process in server.family():
         with suppress(psutil.NoSuchProcess):
-            if process.name() == "bwrap" and "workers.hosting.keeper" in process.parent().cmdline():
+            if process.name() == "bwrap" and "workers.hosting.supervisor" in process.parent().cmdline():
                 found.append(process)
     return found
 

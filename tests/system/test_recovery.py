@@ -7,7 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 from benchmarks import chaos
-from ladder.store.database import Database
+from ladder.store.db.database import Database
 from ladder.store.tables import play
 from rig.backends import Postgres, Redis
 from rig.processes import is_alive, start_together

@@ -13,7 +13,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 from prometheus_client.parser import text_string_to_metric_families
 
-from ladder.store.database import Database, Lock
+from ladder.store.db.database import Database, Lock
 from rig.certificates import self_signed
 from rig.processes import is_alive
 from rig.showring import Server, run

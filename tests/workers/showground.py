@@ -4,9 +4,12 @@ import time
 from datetime import datetime
 
 from ladder.bus import LocalBus, Presence
-from ladder.store import accounts, events, journal, ladders, matches, organising, tournaments
-from ladder.store.database import Lock
+from ladder.store.accounts import accounts
+from ladder.store.db.database import Lock
+from ladder.store.matches import journal, matches
+from ladder.store.ratings import ladders
 from ladder.store.tables import play
+from ladder.store.tournaments import events, organising, shown
 from showring.games import Outcome
 from tests.ladder.store.filling import add_bot
 from workers.context import Context
@@ -41,7 +44,7 @@ class Showground:
         for owner in owners:
             bot = add_bot(self.database, owner, name, game, label)
             key = owner if name == "bot" else f"{owner}/{name}"
-            self.streams[key] = Presence(bot.line, bot.session, "", 0, bot.bot_id, bot.version_id, concurrency)
+            self.streams[key] = Presence(bot.route_key, bot.session, "", 0, bot.bot_id, bot.version_id, concurrency)
 
     def caller(self, name):
         with self.database.write() as connection:
@@ -98,7 +101,7 @@ class Showground:
 
     def show(self, event_id):
         with self.database.snapshot() as connection:
-            return tournaments.whole(connection, event_id)
+            return shown.whole(connection, event_id)
 
     def all_events(self):
         with self.database.read() as connection:

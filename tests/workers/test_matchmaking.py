@@ -5,7 +5,8 @@ import pytest
 import sqlalchemy as sa
 
 from ladder.bus import LocalBus, Presence
-from ladder.store import ladders, matches
+from ladder.store.matches import matches
+from ladder.store.ratings import ladders
 from ladder.store.tables import play
 from tests.ladder.store.filling import add_bot
 from workers.context import Context
@@ -19,7 +20,7 @@ class Lobby:
 
     def connect(self, owner, name="bot", game="plant", concurrency=1):
         bot = add_bot(self.database, owner, name, game)
-        self.streams.append(Presence(bot.line, bot.session, "referee", 0, bot.bot_id, bot.version_id, concurrency))
+        self.streams.append(Presence(bot.route_key, bot.session, "referee", 0, bot.bot_id, bot.version_id, concurrency))
 
     def connect_house(self, game="plant"):
         for name in ("random", "greedy", "search"):

@@ -1,4 +1,4 @@
-"""The host role: it holds a lease, and runs the versions whose berths it takes."""
+"""The host role: it holds a lease, and runs the versions whose slots it takes."""
 
 import logging
 import secrets
@@ -10,18 +10,18 @@ from time import monotonic
 
 from prometheus_client import Counter, Gauge
 
-from ladder.store import hosts, uploads
-from ladder.store.database import DatabaseAway
+from ladder.store.db.database import DatabaseAway
+from ladder.store.hosting import hosts, uploads
 from showring.errors import ShowringError
 from workers.hosting import placing, sandbox
+from workers.hosting.hosted_run import HostConfig, HostedRun
 from workers.hosting.limits import HostFault
-from workers.hosting.stay import Premises, Stay
 
 log = logging.getLogger(__name__)
 
 RENEW_SECONDS = 2
 PROBE_AGAIN_SECONDS = 10
-#: After a fault of ours a berth is held this long, so that a lasting fault doesn't spin.
+#: After a fault of ours a slot is held this long, so that a lasting fault doesn't spin.
 SETBACK_SECONDS = 2
 
 RUNNING = Gauge("showring_hosted_bots", "Uploaded bots that this host is running", multiprocess_mode="livesum")
@@ -29,10 +29,10 @@ FAULTS = Counter("showring_host_faults_total", "Times that a host could not star
 
 
 class Host:
-    def __init__(self, premises: Premises, capacity: int) -> None:
+    def __init__(self, config: HostConfig, capacity: int) -> None:
         self._stopping = threading.Event()
         self._name = f"{socket.gethostname()}-{secrets.token_hex(4)}"
-        self._premises, self._database = premises, premises.database
+        self._config, self._database = config, config.database
         self._capacity = capacity
         #: Held while the running versions, or the database's record of them, change.
         self._lock = threading.Lock()
@@ -57,11 +57,11 @@ class Host:
 
     def keep(self, version_id: int) -> bool:
         """The one long task. It may be delivered twice or to a full host, and then returns False at once."""
-        if not (token := self._take_berth(version_id)):
+        if not (token := self._take_slot(version_id)):
             return False
         try:
             with RUNNING.track_inprogress():
-                Stay(self._premises, self._name, version_id, token).run(self._stopping)
+                HostedRun(self._config, self._name, version_id, token).run(self._stopping)
         except (HostFault, OSError, ShowringError) as fault:
             self._recover(version_id, fault)
         finally:
@@ -70,11 +70,11 @@ class Host:
             self._renew()
         return True
 
-    def _take_berth(self, version_id: int) -> str | None:
+    def _take_slot(self, version_id: int) -> str | None:
         with suppress(DatabaseAway), self._lock:
             if not (self._problem or version_id in self._running or len(self._running) >= self._capacity):
                 with self._database.write() as connection:
-                    token = hosts.take_berth(connection, self._name, version_id)
+                    token = hosts.take_slot(connection, self._name, version_id)
                 if token:
                     self._running.add(version_id)
                 return token
@@ -90,7 +90,7 @@ class Host:
         self._stopping.wait(SETBACK_SECONDS)
 
     def _probe(self) -> None:
-        problem, self._probed_at = sandbox.probe(self._premises.limits, self._premises.private), monotonic()
+        problem, self._probed_at = sandbox.probe(self._config.limits, self._config.private), monotonic()
         if problem and problem != self._problem:
             log.warning("uploaded bots can't run here: %s", problem)
         self._problem = problem

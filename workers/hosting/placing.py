@@ -1,4 +1,4 @@
-"""Gives berths to the hosted bots that have matches, within the hosts' capacity."""
+"""Gives slots to the hosted bots that have matches, within the hosts' capacity."""
 
 import time
 from collections.abc import Collection, Mapping, Sequence
@@ -8,13 +8,14 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder import limits
-from ladder.bus import newest_by_line
-from ladder.store import bot_logs, hosts, matches, queue, uploads
-from ladder.store.database import Lock
-from ladder.store.matches import StoredMatch
-from ladder.store.status import OPEN, Status
+from ladder.bus import newest_by_route_key
+from ladder.store.db.database import Lock
+from ladder.store.hosting import bot_logs, hosts, uploads
+from ladder.store.matches import matches, queue
+from ladder.store.matches.matches import StoredMatch
+from ladder.store.matches.status import OPEN, Status
 from ladder.store.tables import play
-from ladder.store.tables.hosting import berths
+from ladder.store.tables.hosting import slots
 from ladder.store.tables.people import versions
 from showring.errors import printable
 from workers.context import Context
@@ -29,10 +30,10 @@ class Plan(NamedTuple):
 
 
 def plan(running: Sequence[set[int]], queued: Sequence[set[int]], held: Mapping[int, bool], capacity: int) -> Plan:
-    """A table is a match's hosted versions, oldest first. `held` says, by version, whether its berth is closing.
+    """A table is a match's hosted versions, oldest first. `held` says, by version, whether its slot is closing.
 
-    A table gets all its berths or none, so two half-seated tables never wait for each other. The first that doesn't
-    fit is overtaken by none, and enough other berths close for it, idle ones first.
+    A table gets all its slots or none, so two half-seated tables never wait for each other. The first that doesn't
+    fit is overtaken by none, and enough other slots close for it, idle ones first.
     """
     taken, playing, spared = set(held), set[int]().union(*running), set[int]()
     for place, table in enumerate([*running, *queued]):
@@ -49,7 +50,7 @@ def place(context: Context) -> None:
     with context.database.read() as connection:
         if not uploads.exist(connection):
             return
-    present = newest_by_line(context.bus.presence())
+    present = newest_by_route_key(context.bus.presence())
     with context.database.write(Lock.SCHEDULING) as connection:
         hosts.forget_lapsed(connection)
         waiting = _share_out(connection, present.keys())
@@ -70,7 +71,7 @@ def void_queued(connection: Connection, version_id: int, reason: str) -> None:
 
 
 def _share_out(connection: Connection, present: Collection[str]) -> Sequence[int]:
-    """Return the versions whose berths no host has taken yet."""
+    """Return the versions whose slots no host has taken yet."""
     capacity, running, queued = hosts.capacity(connection), [], []
     for match in _hosted_matches(connection, play.matches.c.status.in_(OPEN)):
         table = {seat.version_id for seat in match.seats if seat.hosted}
@@ -79,16 +80,16 @@ def _share_out(connection: Connection, present: Collection[str]) -> Sequence[int
         elif len(table) > capacity:
             if time.time() - match.created_at > NO_ROOM_SECONDS:
                 queue.void(connection, match.id, "the server had no host with room for this match's bots")
-        elif all(seat.hosted or seat.line in present for seat in match.seats):
+        elif all(seat.hosted or seat.route_key in present for seat in match.seats):
             queued.append(table)
-    # Berths that wait for a host are planned afresh each time.
-    taken = sa.select(berths.c.version_id, berths.c.closing).where(berths.c.host.is_not(None))
-    untaken = set(connection.scalars(sa.select(berths.c.version_id).where(berths.c.host.is_(None)).with_for_update()))
+    # Slots that wait for a host are planned afresh each time.
+    taken = sa.select(slots.c.version_id, slots.c.closing).where(slots.c.host.is_not(None))
+    untaken = set(connection.scalars(sa.select(slots.c.version_id).where(slots.c.host.is_(None)).with_for_update()))
     wanted, closing = plan(running, queued, dict(connection.execute(taken).all()), capacity)
     if untaken - wanted:
-        connection.execute(sa.delete(berths).where(berths.c.version_id.in_(untaken - wanted)))
+        connection.execute(sa.delete(slots).where(slots.c.version_id.in_(untaken - wanted)))
     if wanted - untaken:
-        connection.execute(sa.insert(berths), [{"version_id": version_id} for version_id in wanted - untaken])
+        connection.execute(sa.insert(slots), [{"version_id": version_id} for version_id in wanted - untaken])
     if closing:
         hosts.close(connection, closing)
     return sorted(wanted)

@@ -37,12 +37,14 @@ class Host(SQLModel, table=True):
     seen_at: float
 
 
-class Berth(SQLModel, table=True):
+class Slot(SQLModel, table=True):
     """Room for one version to run. It lasts no longer than the lease of the host that takes it."""
+
+    __tablename__ = "berth"
 
     version_id: int = Field(primary_key=True, foreign_key="version.id")
     host: str | None = Field(default=None, foreign_key="host.name", ondelete="CASCADE")
-    #: Its bot gets no new match until the berth has been given up.
+    #: Its bot gets no new match until the slot has been given up.
     closing: bool = False
 
 
@@ -59,4 +61,4 @@ class BotLog(SQLModel, table=True):
 
 
 bundles, uploads, hosts = table_of(Bundle), table_of(Upload), table_of(Host)
-berths, bot_logs = table_of(Berth), table_of(BotLog)
+slots, bot_logs = table_of(Slot), table_of(BotLog)

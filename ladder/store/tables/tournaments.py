@@ -17,7 +17,7 @@ class Tournament(SQLModel, table=True):
     #: For a repeat, the id of the first of its kind.
     series_id: int | None = None
     account_id: int = Field(foreign_key="account.id")
-    #: A `ladder.events.plan.Plan`.
+    #: A `ladder.tournaments.plan.Plan`.
     plan: dict[str, Any] = Field(sa_type=JSON)
     status: str = Field(index=True)
     #: Why it was missed, or ended early.

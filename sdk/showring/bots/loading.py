@@ -12,8 +12,8 @@ from types import ModuleType
 
 from showring.bot import Bot
 from showring.bots import HOUSE_BOTS
+from showring.bundle.manifest import MAIN_FILE, MANIFEST, Manifest, parse_manifest
 from showring.errors import ShowringError, suggest
-from showring.manifest import MAIN_FILE, MANIFEST, Manifest, parse_manifest
 
 
 class BadBot(ShowringError):

@@ -7,8 +7,8 @@ import typer
 
 from showring.cli.options import BankSeconds, GameArgument, Json, MoveSeconds, Options, Seats, load_game
 from showring.cli.output import err, out, print_json
+from showring.local.sprt import ELO_BOUND, ERROR_RATE, THRESHOLD, Sprt, Verdict
 from showring.match import Clock
-from showring.sprt import ELO_BOUND, ERROR_RATE, THRESHOLD, Sprt, Verdict
 
 MAX_MATCHES = 4_000
 
@@ -35,8 +35,8 @@ def duel(
     """Find out whether one bot is better than another."""
     from rich.text import Text
 
-    from showring.bots.lineup import name_of
-    from showring.duel import Duel, Tally
+    from showring.local.duel import Duel, Tally
+    from showring.local.lineup import name_of
 
     contest = Duel(load_game(game, seats, options), new, old, Clock.of_seconds(move_seconds, bank_seconds))
     first_seed = secrets.randbelow(10**9) if seed is None else seed

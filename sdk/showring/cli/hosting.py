@@ -38,10 +38,10 @@ def submit(
     as_json: Json = False,
 ) -> None:
     """Upload a bot for the server to run. It takes over once it has passed a trial match."""
-    from showring import bundles
+    from showring.bundle import archives
     from showring.v1.hosting_pb2 import GetLogsRequest, SubmitRequest
 
-    archive = bundles.pack(path)
+    archive = archives.pack(path)
     with _own_bot(game, name, server, token, tls_ca) as (hosting, bot):
         made = _upload(hosting, SubmitRequest.Header(bot=bot, label=label, ladder=ladder), archive)
         version = _await_verdict(hosting, bot, made.versions[0])

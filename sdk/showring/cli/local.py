@@ -72,9 +72,9 @@ def play(
     as_json: Json = False,
 ) -> None:
     """Play matches on this machine."""
-    from showring.arena import play_match
     from showring.bots.human import Human
-    from showring.bots.lineup import lined_up, name_of
+    from showring.local.arena import play_match
+    from showring.local.lineup import lined_up, name_of
 
     loaded = load_game(game, len(bots), options)
     clock = HUMAN_CLOCK if HUMAN in bots else Clock.of_seconds(move_seconds, bank_seconds)

@@ -130,7 +130,7 @@ def watch(
 ) -> None:
     """Follow a match as the public sees it."""
     from showring.client.calls import Calls
-    from showring.client.messages import game_of
+    from showring.protocol.messages import game_of
     from showring.v1.ladders_pb2 import MatchRequest
 
     request = MatchRequest(match_id=match_id)

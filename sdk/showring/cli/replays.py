@@ -96,10 +96,10 @@ def _revisit(match: Replay, number: int, bot: str | None, debug: bool) -> None:
 def _ask(spec: str, match: Replay, state: State, seat: int, debug: bool) -> None:
     import pdb
 
-    from showring.arena import Resigned
     from showring.bots.faults import authors_traceback
-    from showring.bots.lineup import lined_up, name_of
     from showring.bots.loading import manifest_of
+    from showring.local.arena import Resigned
+    from showring.local.lineup import lined_up, name_of
 
     if debug and manifest_of(spec).command:
         raise ShowringError("--debug is for Python bots; a program is on no clock here, so attach its own debugger")

@@ -9,10 +9,10 @@ from threading import Lock
 
 from showring.bot import Bot, Turn
 from showring.bots.faults import answer_of, report_crash
-from showring.client.messages import game_of
 from showring.client.thinkers import Thinkers
 from showring.errors import printable
 from showring.games import Game
+from showring.protocol.messages import game_of
 from showring.v1 import play_pb2 as pb
 
 log = logging.getLogger("showring.client")

@@ -1,10 +1,12 @@
 """Puts bots and matches into a store, by the same functions that the server uses."""
 
-from ladder.store import accounts, bots, journal, ladders, matches, queue, running_elo
-from ladder.store.database import Lock
-from ladder.store.records import Record
-from showring.arena import play_match
+from ladder.store.accounts import accounts, bots
+from ladder.store.db.database import Lock
+from ladder.store.matches import journal, matches, queue
+from ladder.store.matches.records import Record
+from ladder.store.ratings import ladders, running_elo
 from showring.bots import HOUSE_BOTS
+from showring.local.arena import play_match
 
 
 def add_bot(database, owner, name="bot", game="plant", label=""):

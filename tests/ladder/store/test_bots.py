@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from ladder.store import accounts, bots
+from ladder.store.accounts import accounts, bots
 
 HELLO = {"game": "plant", "name": "sprout", "label": "one", "ladder": ""}
 

@@ -6,8 +6,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from ladder.errors import NotNow
-from ladder.store import accounts, schema, transfer
-from ladder.store.database import Database, DatabaseAway, Lock
+from ladder.store.accounts import accounts
+from ladder.store.db import schema, transfer
+from ladder.store.db.database import Database, DatabaseAway, Lock
 from ladder.store.tables import metadata
 from tests.ladder.store.filling import add_bot, play_matches, rate
 

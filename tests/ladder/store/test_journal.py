@@ -4,11 +4,11 @@ from contextlib import aclosing
 import pytest
 
 from ladder import limits
-from ladder.store import journal, matches
-from ladder.store.database import DatabaseAway
-from ladder.store.express import Express
-from ladder.store.journal import Commit, Fenced
-from ladder.store.status import Status
+from ladder.store.db.database import DatabaseAway
+from ladder.store.db.journal_writer import JournalWriter
+from ladder.store.matches import journal, matches
+from ladder.store.matches.journal import Commit, Fenced
+from ladder.store.matches.status import Status
 from tests.ladder.store.filling import add_bot, finishing, play, start_matches
 
 
@@ -26,14 +26,14 @@ def take_over(database, lease, match_id):
 
 def with_express(database, use):
     async def run():
-        async with aclosing(Express.to(database)) as express:
-            return await use(express)
+        async with aclosing(JournalWriter.to(database)) as writer:
+            return await use(writer)
 
     return asyncio.run(run())
 
 
 def append(database, lease, commit):
-    with_express(database, lambda express: journal.append(express, lease, commit))
+    with_express(database, lambda writer: journal.append(writer, lease, commit))
 
 
 @pytest.mark.parametrize("write", [journal.write, append])
@@ -73,7 +73,7 @@ def test_the_express_connection_commits_to_the_disk(database):
     if database.is_sqlite:
         durable = "(SELECT synchronous FROM pragma_synchronous) = 2"
     statement = f"INSERT INTO referee (name, beats) SELECT ?, 7 WHERE {durable}"
-    with_express(database, lambda express: express.write(statement, ("durable",)))
+    with_express(database, lambda writer: writer.write(statement, ("durable",)))
     with database.read() as connection:
         assert list(journal.leases(connection).values()) == [7]
 
@@ -82,10 +82,10 @@ def test_the_express_connection_commits_to_the_disk(database):
 def test_the_express_connection_comes_back_after_it_is_cut(database, live):
     lease, stored, entries = live
 
-    async def cut_and_go_on(express):
+    async def cut_and_go_on(writer):
         with pytest.raises(DatabaseAway):
-            await express.write("SELECT pg_terminate_backend(pg_backend_pid())", ())
-        await journal.append(express, lease, Commit(1, [(stored.id, 0, entries[:2])]))
+            await writer.write("SELECT pg_terminate_backend(pg_backend_pid())", ())
+        await journal.append(writer, lease, Commit(1, [(stored.id, 0, entries[:2])]))
 
     with_express(database, cut_and_go_on)
     assert take_over(database, lease, stored.id) == {stored.id: (2, entries[:2])}

@@ -6,9 +6,10 @@ import sqlalchemy as sa
 
 from ladder.bus import LocalBus
 from ladder.errors import NotNow
-from ladder.store import journal, ladders, matches, ratings, running_elo
 from ladder.store.audit import audit
-from ladder.store.database import Database, Lock
+from ladder.store.db.database import Database, Lock
+from ladder.store.matches import journal, matches
+from ladder.store.ratings import ladders, ratings, running_elo
 from ladder.store.tables import play
 from ladder.store.tables.ratings import standings
 from tests.ladder.store.filling import add_bot, finishing, play_matches, rate, start_matches

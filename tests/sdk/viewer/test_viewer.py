@@ -9,8 +9,8 @@ import pytest
 from msgspec.structs import replace
 
 from showring import games
-from showring.arena import play_match
 from showring.bots import Random
+from showring.local.arena import play_match
 from showring.match import Cause, Clock, Match
 from showring.replay import Move, Replay
 from showring.viewer.html import tag

@@ -1,4 +1,4 @@
-"""Berths, trials and logs, against a real database and with no bot running."""
+"""Slots, trials and logs, against a real database and with no bot running."""
 
 import time
 
@@ -9,8 +9,11 @@ from hypothesis import strategies as st
 
 from ladder.bus import LocalBus
 from ladder.errors import NotNow, OverLimit, Unauthenticated
-from ladder.store import accounts, bot_logs, bots, hosts, ladders, matches, queue, uploads
-from ladder.store.status import Status
+from ladder.store.accounts import accounts, bots
+from ladder.store.hosting import bot_logs, hosts, uploads
+from ladder.store.matches import matches, queue
+from ladder.store.matches.status import Status
+from ladder.store.ratings import ladders
 from ladder.store.tables import hosting, play
 from workers.context import Context
 from workers.hosting import placing
@@ -30,7 +33,7 @@ CAPACITY = 11
         pytest.param([{1, 2}], [{3, 4}], {}, {1, 2}, set(), id="a match under way comes first"),
     ],
 )
-def test_three_berths_are_shared_out(running, queued, held, opened, closed):
+def test_three_slots_are_shared_out(running, queued, held, opened, closed):
     assert plan(running, queued, held, 3) == (opened, closed)
 
 
@@ -60,7 +63,7 @@ def renew(database, name="one", running=(), problem=None):
 
 def take(database, version_id, name="one"):
     with database.write() as connection:
-        return hosts.take_berth(connection, name, version_id)
+        return hosts.take_slot(connection, name, version_id)
 
 
 def place(database):
@@ -92,13 +95,13 @@ def test_two_eleven_seat_tables_take_turns_on_one_host(database):
 
     execute(database, sa.update(play.matches).where(play.matches.c.id == first).values(status=Status.VOID))
     assert place(database) == []
-    closing = execute(database, sa.select(hosting.berths.c.version_id).where(hosting.berths.c.closing))
+    closing = execute(database, sa.select(hosting.slots.c.version_id).where(hosting.slots.c.closing))
     assert sorted(version for (version,) in closing) == players[:5]
     renew(database, running=players[5:11])
     assert place(database) == players[11:]
 
 
-def test_a_berth_is_taken_once_and_passes_on_when_its_hosts_lease_lapses(database):
+def test_a_slot_is_taken_once_and_passes_on_when_its_hosts_lease_lapses(database):
     version = upload(database)
     renew(database, "one")
     renew(database, "two")
@@ -113,7 +116,7 @@ def test_a_berth_is_taken_once_and_passes_on_when_its_hosts_lease_lapses(databas
         accounts.authenticate(connection, token)
 
 
-def test_a_berths_token_plays_only_as_its_version(database):
+def test_a_slots_token_plays_only_as_its_version(database):
     version, _ = upload(database, "first"), upload(database, "second")
     renew(database)
     place(database)

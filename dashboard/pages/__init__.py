@@ -1,0 +1,1 @@
+"""The pages, drawn from what the API's functions return."""

@@ -1,0 +1,1 @@
+"""Ratings and matchmaking, as pure maths: no SQL and no clock."""

@@ -1,0 +1,44 @@
+"""Ratings from all results at once."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from ladder.rating.scale import NEWCOMER, Fit, Rating, successor_of
+
+__all__ = ["NEWCOMER", "Fit", "Rating", "Result", "fit", "successor_of"]
+
+
+class Result(NamedTuple):
+    """One match, by seat. The lowest rank is best, and a player may hold several seats.
+
+    Seats with the same side and the same rank are a team. A partner that forfeited has a worse rank than its
+    team-mate, so each of them counts as a side of its own.
+    """
+
+    players: tuple[Hashable, ...]
+    ranks: tuple[int, ...]
+    sides: tuple[int, ...] | None = None
+
+
+def fit(
+    results: Iterable[Result],
+    *,
+    predecessors: Mapping[Any, Any] = {},
+    start: Mapping[Any, float] = {},
+    prior: bool = True,
+) -> Fit:
+    """The Plackett-Luce ratings of everyone in `results` or `predecessors`.
+
+    `predecessors` maps a version to the one before it, near which it is expected to lie. `start` holds earlier
+    ratings, and only saves time. With `prior` off this is the plain maximum-likelihood fit, each group's mean being
+    1500, and a ShowringError is raised if that leaves a rating infinite.
+    """
+    # SciPy is slow to load, and most importers of this package never fit.
+    from ladder.rating.plackett_luce import Rankings
+    from ladder.rating.posterior import Roster, estimate
+
+    roster = Roster(predecessors)
+    rankings = Rankings(results, roster)
+    if not prior:
+        rankings.require_finite_ratings(roster)
+    return estimate(rankings, roster, start, prior)

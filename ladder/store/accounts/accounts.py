@@ -1,0 +1,133 @@
+"""Accounts, invitations and tokens."""
+
+import secrets
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from hashlib import sha256
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from ladder import limits
+from ladder.errors import AlreadyExists, Denied, Invalid, NotFound, Unauthenticated
+from ladder.store.db.database import among, insert_into
+from ladder.store.tables.people import accounts, invitations, tokens
+
+
+class Role(StrEnum):
+    PLAYER = "player"
+    ORGANISER = "organiser"
+    #: These two have one account each, named after the role.
+    ADMIN = "admin"
+    HOUSE = "house"
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """Who a token belongs to. With a `bot_id`, it is a bot's token."""
+
+    token_id: int
+    account_id: int
+    account: str
+    role: Role
+    bot_id: int | None
+    version_id: int | None
+
+
+def create(connection: Connection, name: str, role: Role = Role.PLAYER) -> int:
+    name = limits.clean_name(name, "an account")
+    insert = insert_into(connection, accounts).values(name=name, role=role, created_at=time.time())
+    account_id: int | None = connection.scalar(insert.on_conflict_do_nothing().returning(accounts.c.id))
+    if account_id is None:
+        raise AlreadyExists(f'the name "{name}" is taken; choose another, or use `showring login` if it is yours')
+    return account_id
+
+
+def exists(connection: Connection, name: str) -> bool:
+    return connection.scalar(sa.select(accounts.c.id).where(accounts.c.name == name)) is not None
+
+
+def find(connection: Connection, name: str) -> int:
+    name = limits.clean_name(name, "an account")
+    account_id: int | None = connection.scalar(sa.select(accounts.c.id).where(accounts.c.name == name))
+    if account_id is None:
+        raise NotFound(f'there is no account called "{name}"')
+    return account_id
+
+
+def set_banned(connection: Connection, name: str, banned: bool) -> None:
+    _change(connection, name, banned=banned)
+
+
+def set_role(connection: Connection, name: str, role: str) -> None:
+    if role not in (Role.PLAYER, Role.ORGANISER):
+        raise Invalid(f"the roles that can be given are {Role.PLAYER} and {Role.ORGANISER}")
+    _change(connection, name, role=role)
+
+
+def invite(connection: Connection, labels: Sequence[str]) -> list[str]:
+    if not 0 < len(labels) <= limits.INVITATIONS_PER_CALL:
+        raise Invalid(f"ask for 1 to {limits.INVITATIONS_PER_CALL:,} invitations at a time")
+    codes = [f"inv_{secrets.token_hex(12)}" for _ in labels]
+    rows = [
+        {"digest": _digest(code), "label": limits.clean_text(label, "a label", 200), "created_at": time.time()}
+        for code, label in zip(codes, labels, strict=True)
+    ]
+    connection.execute(sa.insert(invitations), rows)
+    return codes
+
+
+def use_invitation(connection: Connection, code: str, account_id: int) -> None:
+    unused = sa.update(invitations).where(invitations.c.digest == _digest(code), invitations.c.used_by.is_(None))
+    if not connection.execute(unused.values(used_by=account_id)).rowcount:
+        raise Denied("that invitation is wrong or has been used; ask the operator for another")
+
+
+def issue_token(
+    connection: Connection, account_id: int, bot_id: int | None = None, version_id: int | None = None
+) -> str:
+    token = f"sr_{secrets.token_hex(24)}"
+    scope = {"account_id": account_id, "bot_id": bot_id, "version_id": version_id}
+    connection.execute(sa.insert(tokens).values(digest=_digest(token), created_at=time.time(), **scope))
+    return token
+
+
+def rotate_token(connection: Connection, account_id: int, bot_id: int | None = None) -> str:
+    """Revoke an account's tokens, or only one bot's, and make a new one. Those of hosted versions are the server's."""
+    earlier = sa.update(tokens).where(tokens.c.account_id == account_id, tokens.c.version_id.is_(None))
+    connection.execute((earlier if bot_id is None else earlier.where(tokens.c.bot_id == bot_id)).values(revoked=True))
+    return issue_token(connection, account_id, bot_id)
+
+
+def authenticate(connection: Connection, token: str) -> Caller:
+    query = sa.select(tokens, accounts.c.name, accounts.c.role, accounts.c.banned).join(accounts)
+    row = connection.execute(query.where(tokens.c.digest == _digest(token))).first()
+    if row is None or row.revoked:
+        raise Unauthenticated("the token is wrong or has been revoked; check --token, or run `showring login`")
+    if row.banned:
+        raise Denied(f"the account {row.name} is banned")
+    return Caller(row.id, row.account_id, row.name, Role(row.role), row.bot_id, row.version_id)
+
+
+def lapsed_tokens(connection: Connection, token_ids: Collection[int]) -> set[int]:
+    """Which of these tokens no longer work."""
+    good = (
+        sa.select(tokens.c.id)
+        .join(accounts)
+        .where(among(connection, tokens.c.id, token_ids), ~tokens.c.revoked, ~accounts.c.banned)
+    )
+    return set(token_ids) - set(connection.scalars(good))
+
+
+def _change(connection: Connection, name: str, **values: object) -> None:
+    ordinary = accounts.c.role.in_([Role.PLAYER, Role.ORGANISER])
+    change = sa.update(accounts).where(accounts.c.id == find(connection, name), ordinary).values(values)
+    if not connection.execute(change).rowcount:
+        raise Invalid(f"{name} is the server's own account, and can't be changed")
+
+
+def _digest(secret: str) -> bytes:
+    """A fast hash is enough: these secrets are long and random, unlike passwords."""
+    return sha256(secret.encode()).digest()

@@ -1,0 +1,144 @@
+"""Bots and their versions."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy import Connection, Row
+
+from ladder import limits
+from ladder.bus import route_key_of
+from ladder.errors import Denied, Invalid, NotFound, NotNow, OverLimit
+from ladder.store.accounts.accounts import Caller
+from ladder.store.ratings import ladders
+from ladder.store.tables.people import accounts, bots, versions
+from showring.errors import printable
+from showring.games.catalogue import game_class
+
+READY = "ready"
+#: "owner/name", in a query that joins bots to accounts.
+FULL_NAME = (accounts.c.name + "/" + bots.c.name).label("full_name")
+
+_NEXT_SESSION = (
+    sa.update(bots)
+    .where(bots.c.id == sa.bindparam("bot"))
+    .values(sessions=bots.c.sessions + 1)
+    .returning(bots.c.sessions)
+)
+_UNCHANGED = (
+    sa.select(bots.c.id, bots.c.ladder, versions.c.id.label("version_id"), versions.c.number)
+    .join(versions, versions.c.id == bots.c.active_version_id)
+    .where(bots.c.account_id == sa.bindparam("owner"), bots.c.paused_reason.is_(None), versions.c.bundle.is_(None))
+    .where(
+        *(column == sa.bindparam(column.name) for column in (bots.c.game, bots.c.name, bots.c.ladder, versions.c.label))
+    )
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Admission:
+    """A bot that has just opened a stream."""
+
+    bot_id: int
+    version_id: int
+    version_number: int
+    name: str
+    game: str
+    ladder: str
+    route_key: str
+    session: int
+
+
+def find(connection: Connection, full_name: str, game: str) -> Row[Any]:
+    """The bot called "owner/name" that plays this game."""
+    owner, _, name = printable(full_name).strip().lower().partition("/")
+    query = sa.select(bots, FULL_NAME).join(accounts).where(accounts.c.name == owner, bots.c.name == name)
+    if bot := connection.execute(query.where(bots.c.game == printable(game))).first():
+        return bot
+    raise NotFound(f'no bot called "{printable(full_name)}" plays {printable(game)}; a bot is named owner/name')
+
+
+def get(connection: Connection, bot_id: int) -> Row[Any]:
+    return connection.execute(sa.select(bots, FULL_NAME).join(accounts).where(bots.c.id == bot_id)).one()
+
+
+def find_or_create(connection: Connection, account_id: int, name: str, game: str) -> Row[Any]:
+    game_class(game)
+    name = limits.clean_name(name, "a bot")
+    # Holding the account makes its owner's requests take turns, so neither the count nor the name can be raced.
+    connection.execute(sa.select(accounts.c.id).where(accounts.c.id == account_id).with_for_update(key_share=True))
+    owned = bots.c.account_id == account_id
+    bot_id = connection.scalar(sa.select(bots.c.id).where(owned, bots.c.name == name, bots.c.game == game))
+    if bot_id is None:
+        if connection.execute(sa.select(sa.func.count()).where(owned)).scalar_one() >= limits.BOTS_PER_OWNER:
+            raise OverLimit(f"an account may have {limits.BOTS_PER_OWNER} bots; use one of their names again")
+        new = sa.insert(bots).values(account_id=account_id, name=name, game=game, ladder=game, created_at=time.time())
+        bot_id = connection.execute(new.returning(bots.c.id)).scalar_one()
+    return get(connection, bot_id)
+
+
+def add_version(connection: Connection, bot_id: int, label: str, bundle: str | None = None, status: str = READY) -> int:
+    number = (connection.scalar(sa.select(sa.func.max(versions.c.number)).where(versions.c.bot_id == bot_id)) or 0) + 1
+    if number > limits.VERSIONS_PER_BOT:
+        raise OverLimit(f"a bot may have {limits.VERSIONS_PER_BOT:,} versions; go on under another name")
+    values = {"bot_id": bot_id, "number": number, "label": label, "bundle": bundle, "status": status}
+    new = sa.insert(versions).values(created_at=time.time(), **values)
+    return int(connection.execute(new.returning(versions.c.id)).scalar_one())
+
+
+def activate(connection: Connection, bot_id: int, version_id: int | None, ladder: str) -> None:
+    """Choose the version that gets the bot's new matches, and on which ladder. With None, it gets none."""
+    change = sa.update(bots).where(bots.c.id == bot_id)
+    connection.execute(change.values(active_version_id=version_id, ladder=ladder, paused_reason=None))
+
+
+def ladder_for(connection: Connection, game: str, name: str) -> str:
+    """The ladder that a bot asks to join, if it is one of its game's."""
+    ladder = ladders.find(connection, name or game)
+    if ladder.setup.slug != game:
+        raise Invalid(f"the ladder {ladder.name} is for {ladder.setup.slug}, not {game}")
+    return ladder.name
+
+
+def readmit(connection: Connection, caller: Caller, game: str, name: str, label: str, ladder: str) -> Admission | None:
+    """`admit` for a bot that dials in just as it last did, as all do after a restart. It needs no transaction."""
+    asked = {"owner": caller.account_id, "game": game, "name": name, "label": label, "ladder": ladder or game}
+    bot = connection.execute(_UNCHANGED, asked).first()
+    if bot is None or caller.version_id is not None or caller.bot_id not in (None, bot.id):
+        return None
+    session = connection.execute(_NEXT_SESSION, {"bot": bot.id}).scalar_one()
+    route_key = route_key_of(bot.id, bot.version_id, hosted=False)
+    return Admission(
+        bot.id, bot.version_id, bot.number, f"{caller.account}/{name}", game, bot.ladder, route_key, session
+    )
+
+
+def admit(connection: Connection, caller: Caller, game: str, name: str, label: str, ladder: str) -> Admission:
+    """Settle which bot and version a new stream plays as."""
+    label = limits.clean_text(label, "a version label", limits.LABEL_LENGTH)
+    if caller.bot_id is None:
+        bot = find_or_create(connection, caller.account_id, name, game)
+    else:
+        bot = get(connection, caller.bot_id)
+        # A hosted program is whatever its token says, so the same code can be uploaded under any name.
+        if caller.version_id is None and (name.strip().lower() or bot.name, game or bot.game) != (bot.name, bot.game):
+            raise Denied(f"this token can only play {bot.game} as {bot.full_name}")
+    session = connection.execute(_NEXT_SESSION, {"bot": bot.id}).scalar_one()
+    if caller.version_id is None:
+        ladder = ladder_for(connection, bot.game, ladder)
+        version_id = _dial_in_version(connection, bot, label)
+        activate(connection, bot.id, version_id, ladder)
+    else:
+        ladder, version_id = bot.ladder, caller.version_id
+    number = connection.execute(sa.select(versions.c.number).where(versions.c.id == version_id)).scalar_one()
+    route_key = route_key_of(bot.id, version_id, hosted=caller.version_id is not None)
+    return Admission(bot.id, version_id, number, bot.full_name, bot.game, ladder, route_key, session)
+
+
+def _dial_in_version(connection: Connection, bot: Row[Any], label: str) -> int:
+    if connection.scalar(sa.select(versions.c.bundle).where(versions.c.id == bot.active_version_id)):
+        raise NotNow(f"{bot.full_name} is hosted on this server; connect under another name, or retire it first")
+    same = sa.select(versions.c.id).where(versions.c.bot_id == bot.id, versions.c.label == label)
+    known: int | None = connection.scalar(same.where(versions.c.bundle.is_(None)))
+    return known or add_version(connection, bot.id, label)

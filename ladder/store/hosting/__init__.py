@@ -1,0 +1,1 @@
+"""Uploads, the hosts that run them, and their logs."""

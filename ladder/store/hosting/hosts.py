@@ -1,0 +1,75 @@
+"""Hosts, and the slots in which they run uploaded versions."""
+
+import time
+from collections.abc import Collection
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from ladder.errors import NotNow
+from ladder.store.accounts import accounts
+from ladder.store.db.database import upsert
+from ladder.store.tables.hosting import hosts, slots
+from ladder.store.tables.people import bots, tokens, versions
+
+LEASE_SECONDS = 12
+
+
+def working() -> sa.ColumnElement[bool]:
+    return sa.and_(hosts.c.problem.is_(None), ~_lapsed())
+
+
+def renew(connection: Connection, name: str, capacity: int, problem: str | None, running: Collection[int]) -> None:
+    """Say that a host lives, and give up the slots of all versions but those that it is running."""
+    upsert(connection, hosts, [{"name": name, "capacity": capacity, "problem": problem, "seen_at": time.time()}])
+    _vacate(connection, slots.c.host == name, slots.c.version_id.not_in(running))
+
+
+def leave(connection: Connection, name: str) -> None:
+    _vacate(connection, slots.c.host == name)
+    connection.execute(sa.delete(hosts).where(hosts.c.name == name))
+
+
+def forget_lapsed(connection: Connection) -> None:
+    for name in connection.scalars(sa.select(hosts.c.name).where(_lapsed())).all():
+        leave(connection, name)
+
+
+def capacity(connection: Connection) -> int:
+    return int(connection.scalar(sa.select(sa.func.sum(hosts.c.capacity)).where(working())) or 0)
+
+
+def require_one(connection: Connection) -> None:
+    if not capacity(connection):
+        problem = connection.scalar(sa.select(hosts.c.problem).where(~_lapsed()))
+        raise NotNow(f"this server can't host bots: {problem or 'no host role is running'}; `showring connect` works")
+
+
+def take_slot(connection: Connection, name: str, version_id: int) -> str | None:
+    """Take a version's slot, if it has one that no host holds. Return a token that plays only as that version."""
+    free = sa.update(slots).where(slots.c.version_id == version_id, slots.c.host.is_(None))
+    if not connection.execute(free.where(sa.exists().where(hosts.c.name == name)).values(host=name)).rowcount:
+        return None
+    bot = connection.execute(sa.select(bots).join(versions).where(versions.c.id == version_id)).one()
+    return accounts.issue_token(connection, bot.account_id, bot.id, version_id)
+
+
+def is_closing(connection: Connection, name: str, version_id: int) -> bool | None:
+    """None if this host has lost the slot."""
+    own = sa.select(slots.c.closing).where(slots.c.version_id == version_id, slots.c.host == name)
+    closing: bool | None = connection.scalar(own)
+    return closing
+
+
+def close(connection: Connection, version_ids: Collection[int]) -> None:
+    connection.execute(sa.update(slots).where(slots.c.version_id.in_(version_ids)).values(closing=True))
+
+
+def _lapsed() -> sa.ColumnElement[bool]:
+    return hosts.c.seen_at < time.time() - LEASE_SECONDS
+
+
+def _vacate(connection: Connection, *which: sa.ColumnElement[bool]) -> None:
+    """Without its token, a host that was taken for dead can no longer play as the version."""
+    if vacated := connection.scalars(sa.delete(slots).where(*which).returning(slots.c.version_id)).all():
+        connection.execute(sa.delete(tokens).where(tokens.c.version_id.in_(vacated)))

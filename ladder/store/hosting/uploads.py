@@ -1,0 +1,159 @@
+"""Uploaded versions: storing one, its trial, and choosing which one plays."""
+
+from hashlib import sha256
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy import Connection, Row
+
+from ladder import limits
+from ladder.errors import NotFound, NotNow, OverLimit
+from ladder.store.accounts import bots
+from ladder.store.db.database import insert_into
+from ladder.store.hosting import bot_logs
+from ladder.store.matches import matches, queue
+from ladder.store.matches.matches import StoredMatch
+from ladder.store.matches.queue import Order
+from ladder.store.matches.status import DECIDED, OPEN, MatchKind
+from ladder.store.ratings import ladders
+from ladder.store.tables import people, play
+from ladder.store.tables.hosting import bundles, slots, uploads
+from ladder.store.tables.people import versions
+from showring.match import ILLEGAL_ACTIONS_TO_FORFEIT
+
+ON_TRIAL, FAILED = "trial", "failed"
+#: In a trial every seat is the version's, and its host plays all but this one at random. So it needs no other bot.
+TRIAL_SEAT = 0
+BYTES_PER_OWNER = 1 << 30
+TRIALS_PER_OWNER = 16
+FORFEITS_TO_PAUSE = 5
+
+_UPLOADS = sa.select(versions, uploads).join(uploads)
+
+
+def add(connection: Connection, bot: Row[Any], archive: bytes, label: str, ladder_name: str) -> int:
+    """Store a checked archive as a new version, and queue its trial. Return the version's id."""
+    digest = sha256(archive).hexdigest()
+    label = limits.clean_text(label, "a version label", limits.LABEL_LENGTH) or digest[:10]
+    ladder = ladders.find(connection, bots.ladder_for(connection, bot.game, ladder_name or bot.ladder))
+    bundle = insert_into(connection, bundles).values(digest=digest, size=len(archive), archive=archive)
+    connection.execute(bundle.on_conflict_do_nothing())
+    version_id = bots.add_version(connection, bot.id, label, digest, ON_TRIAL)
+    _check_allowance(connection, bot.account_id)
+    connection.execute(sa.insert(uploads).values(version_id=version_id, ladder=ladder.name))
+    players = [(bot.id, version_id)] * ladder.setup.seats
+    queue.add(connection, [Order(ladder.setup_id, players, None, MatchKind.TRIAL, version_id)])
+    return version_id
+
+
+def exist(connection: Connection) -> bool:
+    return connection.scalar(sa.select(uploads.c.version_id).limit(1)) is not None
+
+
+def get(connection: Connection, version_id: int) -> Row[Any]:
+    return connection.execute(_UPLOADS.where(versions.c.id == version_id)).one()
+
+
+def archive_of(connection: Connection, digest: str) -> bytes:
+    return bytes(connection.execute(sa.select(bundles.c.archive).where(bundles.c.digest == digest)).scalar_one())
+
+
+def versions_of(connection: Connection, bot_id: int) -> list[Row[Any]]:
+    """Newest first, with those that dial in."""
+    query = sa.select(versions, uploads.c.reason).outerjoin(uploads).where(versions.c.bot_id == bot_id)
+    return list(connection.execute(query.order_by(versions.c.number.desc())))
+
+
+def judge_trials(connection: Connection) -> None:
+    """Give the verdict on each trial that is over. That waits for its host to leave, with the log complete."""
+    running = sa.exists().where(slots.c.version_id == versions.c.id)
+    for upload in connection.execute(_UPLOADS.where(uploads.c.on_trial, ~running).order_by(versions.c.id)).all():
+        own = play.matches.c.kind == MatchKind.TRIAL, play.matches.c.fixture == upload.id
+        (trial,) = matches.where(connection, *own, limit=1, newest_first=True)
+        if trial.status not in OPEN:
+            _give_verdict(connection, upload, _shortcoming(connection, trial))
+
+
+def roll_back(connection: Connection, bot: Row[Any], number: int) -> None:
+    """Activate the version with this number, or with 0 the last good one before the active one."""
+    known = versions_of(connection, bot.id)
+    if number:
+        chosen = next((version for version in known if version.number == number), None)
+    else:
+        earlier = (version for version in known if version.id < (bot.active_version_id or matches.LARGEST_ID))
+        chosen = next((version for version in earlier if version.bundle and version.status == bots.READY), None)
+    if chosen is None:
+        raise NotFound(f"{bot.full_name} has no {f'version {number}' if number else 'earlier upload that passed'}")
+    if not chosen.bundle:
+        raise NotNow(f"version {number} dials in; retire {bot.full_name}, and connect that version again")
+    if chosen.status != bots.READY:
+        raise NotNow(f"version {number} has not passed its trial")
+    _activate(connection, get(connection, chosen.id))
+
+
+def reason_to_pause(connection: Connection, version_id: int) -> str | None:
+    """Set if this version is playing, and has forfeited all its latest matches."""
+    upload, seats = get(connection, version_id), play.seats
+    if connection.scalar(sa.select(people.bots.c.id).where(_playing(upload))) is None:
+        return None
+    own = seats.c.bot_id == upload.bot_id, seats.c.version_id == version_id, seats.c.match_id > upload.forgiven_through
+    decided = sa.select(seats).join(play.matches).where(*own, play.matches.c.status.in_(DECIDED))
+    latest = connection.execute(decided.order_by(seats.c.match_id.desc()).limit(FORFEITS_TO_PAUSE)).all()
+    if sum(seat.forfeit is not None for seat in latest) < FORFEITS_TO_PAUSE:
+        return None
+    return (
+        f"version {upload.number} forfeited {FORFEITS_TO_PAUSE} matches in a row, the last being match"
+        f" {latest[0].match_id} ({latest[0].forfeit}); submit another, or resume it with"
+        f" `showring rollback --to {upload.number}`"
+    )
+
+
+def pause(connection: Connection, version_id: int, reason: str) -> None:
+    playing = _playing(get(connection, version_id))
+    connection.execute(sa.update(people.bots).where(playing).values(paused_reason=reason))
+
+
+def _playing(upload: Row[Any]) -> sa.ColumnElement[bool]:
+    bot = people.bots.c
+    return sa.and_(bot.id == upload.bot_id, bot.active_version_id == upload.id, bot.paused_reason.is_(None))
+
+
+def _check_allowance(connection: Connection, account_id: int) -> None:
+    own = sa.select(versions.c.bundle).join(people.bots).where(people.bots.c.account_id == account_id)
+    if len(connection.execute(own.where(versions.c.status == ON_TRIAL)).all()) > TRIALS_PER_OWNER:
+        raise OverLimit(f"an account may have {TRIALS_PER_OWNER} versions on trial at once; wait for their verdicts")
+    stored = sa.select(sa.func.sum(bundles.c.size)).where(bundles.c.digest.in_(own))
+    if connection.execute(stored).scalar_one() > BYTES_PER_OWNER:
+        raise OverLimit(f"an account's bundles may add up to {BYTES_PER_OWNER >> 20:,} MiB")
+
+
+def _shortcoming(connection: Connection, trial: StoredMatch) -> str:
+    """Why a trial fails. Empty if it passes."""
+    seat = trial.seats[TRIAL_SEAT]
+    if fault := bot_logs.first_fault(connection, seat.version_id):
+        return fault
+    if trial.outcome is None:
+        return f"no fault of the bot's: {trial.void_reason}; submit it again later"
+    if seat.forfeit:
+        return bot_logs.FORFEITS[seat.forfeit]
+    # Where a game has a rule for missed moves, illegal actions never forfeit.
+    refused = sum(place == TRIAL_SEAT for place, _ in matches.record_of(connection, trial).refusals)
+    return f"it sent {refused} illegal actions" if refused >= ILLEGAL_ACTIONS_TO_FORFEIT else ""
+
+
+def _give_verdict(connection: Connection, upload: Row[Any], reason: str) -> None:
+    status = FAILED if reason else bots.READY
+    connection.execute(sa.update(versions).where(versions.c.id == upload.id).values(status=status))
+    _change(connection, upload, on_trial=False, reason=reason)
+    overtaken = (bots.get(connection, upload.bot_id).active_version_id or 0) > upload.id
+    if not (reason or overtaken):
+        _activate(connection, upload)
+
+
+def _activate(connection: Connection, upload: Row[Any]) -> None:
+    bots.activate(connection, upload.bot_id, upload.id, upload.ladder)
+    _change(connection, upload, forgiven_through=sa.select(sa.func.max(play.matches.c.id)).scalar_subquery())
+
+
+def _change(connection: Connection, upload: Row[Any], **values: object) -> None:
+    connection.execute(sa.update(uploads).where(uploads.c.version_id == upload.id).values(values))

@@ -1,0 +1,1 @@
+"""Matches, from the queue through the journal to their results."""

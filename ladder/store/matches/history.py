@@ -1,0 +1,86 @@
+"""A bot's latest matches. Each query reads a stated number of them, however many are stored."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from ladder.store.matches import matches
+from ladder.store.matches.matches import StoredMatch
+from ladder.store.tables import play
+
+_SEAT, _MATCH = play.seats.c, play.matches.c
+_RESULTS = (
+    sa.select(_MATCH.id, _MATCH.ladder_id, _MATCH.rating_order, _SEAT.bot_id, _SEAT.version_id)
+    .add_columns(_SEAT.rank, _SEAT.score, _SEAT.forfeit, _SEAT.elo)
+    .join(play.seats)
+    .order_by(_SEAT.seat)
+)
+
+
+class Placing(NamedTuple):
+    """How one seat fared."""
+
+    bot_id: int
+    version_id: int
+    rank: int
+    score: float
+    forfeit: str | None
+    elo: float
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    match_id: int
+    #: Of a bot with several seats: one that forfeited, or else its best.
+    own: Placing
+    #: By seat.
+    table: list[Placing]
+
+
+def newest_match_id(connection: Connection, ladder_id: int) -> int:
+    """Where the histories of a season end."""
+    return connection.scalar(matches.newest_ids(_MATCH.ladder_id, _MATCH.id, ladder_id).limit(1)) or 0
+
+
+def results(connection: Connection, bot_ids: Collection[int], ladder_id: int, limit: int) -> dict[int, list[Result]]:
+    """By bot: those of its last results, as of this season's end, that the season rated, in the order it did."""
+    end = newest_match_id(connection, ladder_id) + 1
+    latest = {
+        bot_id: connection.scalars(_newest(bot_id, end).where(_SEAT.rank.is_not(None)).limit(limit)).all()
+        for bot_id in bot_ids
+    }
+    ids = set().union(*latest.values())
+    wanted = _MATCH.id.in_(ids), _SEAT.match_id.in_(ids)
+    tables, orders = defaultdict(list), {}
+    for match_id, rated_on, order, *placing in connection.execute(_RESULTS.where(*wanted)):
+        # Left to the database, this condition could tempt it to walk the ladder's matches instead of the bots'.
+        if rated_on == ladder_id and order is not None:
+            tables[match_id].append(Placing(*placing))
+            orders[match_id] = order
+    return {
+        bot_id: [
+            Result(match_id, _own(tables[match_id], bot_id), tables[match_id])
+            for match_id in sorted(orders.keys() & own_ids, key=orders.__getitem__)
+        ]
+        for bot_id, own_ids in latest.items()
+    }
+
+
+def matches_of(connection: Connection, bot_id: int, limit: int, before_id: int = 0) -> list[StoredMatch]:
+    """A page of a bot's matches of every kind, newest first."""
+    ids = connection.scalars(_newest(bot_id, before_id).limit(limit)).all()
+    return matches.where(connection, _MATCH.id.in_(ids), limit=limit, newest_first=True)
+
+
+def _newest(bot_id: int, before_id: int) -> sa.Select[int]:
+    """A match counts once, however many seats the bot held."""
+    return matches.newest_ids(_SEAT.bot_id, _SEAT.match_id, bot_id, before_id).group_by(_SEAT.bot_id, _SEAT.match_id)
+
+
+def _own(table: list[Placing], bot_id: int) -> Placing:
+    held = (placing for placing in table if placing.bot_id == bot_id)
+    return min(held, key=lambda placing: (placing.forfeit is None, placing.rank))

@@ -1,0 +1,95 @@
+"""Matches that wait for a referee."""
+
+import secrets
+import time
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from ladder import limits
+from ladder.store.matches import setups
+from ladder.store.matches.status import OPEN, MatchKind, Status
+from ladder.store.tables.play import matches, seats
+from showring.games.catalogue import game_class
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """A match to be played. `players` gives each seat's (bot id, version id)."""
+
+    setup_id: int
+    players: Sequence[tuple[int, int]]
+    ladder_id: int | None
+    kind: MatchKind = MatchKind.LADDER
+    fixture: int | None = None
+    attempt: int = 1
+
+
+def add(connection: Connection, orders: Sequence[Order]) -> list[int]:
+    """Queue matches, each with a new secret seed, and return their ids."""
+    if not orders:
+        return []
+    known, now = setups.by_id(connection), time.time()
+    by_seed = {secrets.token_hex(16): order for order in orders}
+    rows = [
+        {
+            "status": Status.QUEUED,
+            "kind": order.kind,
+            "fixture": order.fixture,
+            "setup_id": order.setup_id,
+            "ladder_id": order.ladder_id,
+            "rules_version": game_class(known[order.setup_id].slug).rules_version,
+            "seed": seed,
+            "attempt": order.attempt,
+            "created_at": now,
+        }
+        for seed, order in by_seed.items()
+    ]
+    ids: dict[str, int] = dict(
+        connection.execute(sa.insert(matches).returning(matches.c.seed, matches.c.id), rows).all()
+    )
+    seat_rows = [
+        {"match_id": ids[seed], "seat": seat, "bot_id": bot_id, "version_id": version_id}
+        for seed, order in by_seed.items()
+        for seat, (bot_id, version_id) in enumerate(order.players)
+    ]
+    connection.execute(sa.insert(seats), seat_rows)
+    return [ids[seed] for seed in by_seed]
+
+
+def void(connection: Connection, match_id: int, reason: str, *, again: bool = True) -> bool:
+    """Void an open match for a fault of ours, and queue it again unless it has had all its attempts."""
+    still_open = sa.update(matches).where(matches.c.id == match_id, matches.c.status.in_(OPEN))
+    voided = still_open.values(status=Status.VOID, reason=reason, referee_id=None, ended_at=time.time())
+    row = connection.execute(voided.returning(matches)).first()
+    if row and again and row.attempt < limits.ATTEMPTS:
+        seated = (
+            sa.select(seats.c.bot_id, seats.c.version_id).where(seats.c.match_id == match_id).order_by(seats.c.seat)
+        )
+        players = connection.execute(seated).all()
+        add(
+            connection, [Order(row.setup_id, players, row.ladder_id, MatchKind(row.kind), row.fixture, row.attempt + 1)]
+        )
+    return row is not None
+
+
+def drop(connection: Connection, match_ids: Collection[int]) -> None:
+    """Forget those of these matches that no referee has started."""
+    if match_ids:
+        connection.execute(sa.delete(matches).where(matches.c.id.in_(match_ids), matches.c.status == Status.QUEUED))
+
+
+def open_matches(connection: Connection, of_seat: sa.ColumnElement[bool]) -> dict[int, str]:
+    """The statuses, by id, of the open matches that have such a seat."""
+    seated = sa.exists().where(seats.c.match_id == matches.c.id, of_seat)
+    query = sa.select(matches.c.id, matches.c.status).where(matches.c.status.in_(OPEN), seated)
+    return dict(connection.execute(query.order_by(matches.c.id)).all())
+
+
+def open_matches_by_bot(connection: Connection) -> Counter[int]:
+    open_ids = sa.select(matches.c.id).where(matches.c.status.in_(OPEN))
+    seated = sa.select(seats.c.bot_id, sa.func.count(seats.c.match_id.distinct())).where(seats.c.match_id.in_(open_ids))
+    return Counter(dict(connection.execute(seated.group_by(seats.c.bot_id)).all()))

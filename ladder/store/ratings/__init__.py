@@ -1,0 +1,1 @@
+"""Ladders, and what their results add up to."""

@@ -1,0 +1,103 @@
+"""Ladders and their seasons."""
+
+import time
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from sqlalchemy import ColumnElement, Connection
+
+from ladder import limits
+from ladder.errors import AlreadyExists, NotFound
+from ladder.setup import Setup
+from ladder.store.db.database import insert_into
+from ladder.store.matches import setups
+from ladder.store.matches.status import UNSETTLED
+from ladder.store.tables.play import ladders, matches
+from showring import games
+from showring.errors import printable, suggest
+from showring.match import Clock
+
+_OPEN = ladders.c.closed_at.is_(None)
+
+
+@dataclass(frozen=True, slots=True)
+class Ladder:
+    """One season of a ladder."""
+
+    id: int
+    name: str
+    season: int
+    setup_id: int
+    setup: Setup
+    shared_owners: bool
+    paused: bool
+    closed: bool
+    rated: int
+
+
+def where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ladder]:
+    rows = connection.execute(sa.select(ladders).where(*conditions).order_by(ladders.c.name, ladders.c.season)).all()
+    known = setups.by_id(connection)
+    return [
+        Ladder(
+            r.id, r.name, r.season, r.setup_id, known[r.setup_id], r.shared_owners, r.paused, bool(r.closed_at), r.rated
+        )
+        for r in rows
+    ]
+
+
+def current(connection: Connection) -> list[Ladder]:
+    """The open season of each ladder whose game is installed."""
+    installed = games.slugs()
+    return [ladder for ladder in where(connection, _OPEN) if ladder.setup.slug in installed]
+
+
+def find(connection: Connection, name: str, season: int = 0) -> Ladder:
+    """A ladder's open season, or the one with this number."""
+    name = printable(name).strip().lower()
+    seasons = where(connection, ladders.c.name == name)
+    if not seasons:
+        raise NotFound(f'unknown ladder "{name}"; {suggest(name, (ladder.name for ladder in current(connection)))}')
+    if season > len(seasons):
+        raise NotFound(f"the ladder {name} is only in season {len(seasons)}")
+    return seasons[season - 1] if season else seasons[-1]
+
+
+def create(connection: Connection, name: str, setup: Setup, shared_owners: bool = False) -> Ladder:
+    name = limits.clean_name(name, "a ladder")
+    if not _insert(connection, name, 1, setups.id_of(connection, setup), shared_owners):
+        raise AlreadyExists(f'there is a ladder called "{name}" already')
+    return find(connection, name)
+
+
+def create_defaults(connection: Connection, clock: Clock | None) -> None:
+    """Give each installed game the ladder named by its slug. A clock, if given, also replaces that of an old one."""
+    existing = {ladder.name: ladder for ladder in where(connection, _OPEN)}
+    for slug in games.slugs():
+        if slug not in existing:
+            _insert(connection, slug, 1, setups.id_of(connection, Setup.of(games.load(slug), clock or Clock())), False)
+        elif clock:
+            setup_id = setups.id_of(connection, Setup.of(existing[slug].setup.game, clock))
+            connection.execute(sa.update(ladders).where(ladders.c.id == existing[slug].id).values(setup_id=setup_id))
+
+
+def set_paused(connection: Connection, name: str, paused: bool) -> Ladder:
+    connection.execute(sa.update(ladders).where(ladders.c.id == find(connection, name).id).values(paused=paused))
+    return find(connection, name)
+
+
+def start_season(connection: Connection, name: str) -> Ladder:
+    """Close the open season. Matches not yet rated count for the new one. Needs the scheduling and rating locks."""
+    old = find(connection, name)
+    connection.execute(sa.update(ladders).where(ladders.c.id == old.id).values(closed_at=time.time()))
+    _insert(connection, old.name, old.season + 1, old.setup_id, old.shared_owners)
+    new = set_paused(connection, name, old.paused)
+    unsettled = sa.update(matches).where(matches.c.status.in_(UNSETTLED), matches.c.ladder_id == old.id)
+    connection.execute(unsettled.values(ladder_id=new.id))
+    return new
+
+
+def _insert(connection: Connection, name: str, season: int, setup_id: int, shared_owners: bool) -> bool:
+    values = {"name": name, "season": season, "setup_id": setup_id, "shared_owners": shared_owners}
+    new = insert_into(connection, ladders).values(created_at=time.time(), **values).on_conflict_do_nothing()
+    return connection.scalar(new.returning(ladders.c.id)) is not None

@@ -1,0 +1,124 @@
+"""The stored fit, and the standings that it orders."""
+
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from ladder.rating.scale import NEWCOMER, Rating, successor_of
+from ladder.store.accounts.bots import FULL_NAME
+from ladder.store.db.database import upsert
+from ladder.store.tables.people import accounts, bots, versions
+from ladder.store.tables.play import ladders
+from ladder.store.tables.ratings import standings, version_ratings
+
+_FIT = (version_ratings.c.rating, version_ratings.c.interval, version_ratings.c.matches)
+_STANDINGS = (
+    sa.select(standings, FULL_NAME, versions.c.number, *_FIT[:2], version_ratings.c.matches.label("version_matches"))
+    .select_from(standings)
+    .join(bots, bots.c.id == standings.c.bot_id)
+    .join(accounts)
+    .join(versions, versions.c.id == standings.c.version_id)
+    .join(
+        version_ratings,
+        (version_ratings.c.ladder_id == standings.c.ladder_id) & (version_ratings.c.version_id == versions.c.id),
+    )
+    .where(~accounts.c.banned)
+    .order_by(version_ratings.c.rating.desc(), standings.c.elo.desc(), standings.c.bot_id)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """`fit` is of the version that played last. `elo` and `matches` run on from version to version."""
+
+    rank: int
+    bot_id: int
+    bot: str
+    version_id: int
+    version: int
+    fit: Rating
+    elo: float
+    matches: int
+    seat_counts: list[int]
+
+
+def standings_of(connection: Connection, ladder_id: int, limit: int | None = None, offset: int = 0) -> list[Standing]:
+    rows = connection.execute(_STANDINGS.where(standings.c.ladder_id == ladder_id).limit(limit).offset(offset))
+    return [
+        Standing(
+            rank,
+            r.bot_id,
+            r.full_name,
+            r.version_id,
+            r.number,
+            Rating(r.rating, r.interval, r.version_matches),
+            r.elo,
+            r.matches,
+            r.seat_counts,
+        )
+        for rank, r in enumerate(rows, offset + 1)
+    ]
+
+
+def welcome(connection: Connection, ladder_id: int, version_ids: Collection[int]) -> None:
+    """Give versions that are new to a ladder the rating that they start from, until the next fit."""
+    on_ladder = version_ratings.c.ladder_id == ladder_id
+    known = sa.select(version_ratings.c.version_id).where(on_ladder, version_ratings.c.version_id.in_(version_ids))
+    for version_id in sorted(set(version_ids) - set(connection.scalars(known))):
+        bot_id = sa.select(versions.c.bot_id).where(versions.c.id == version_id).correlate(None).scalar_subquery()
+        earlier = sa.select(*_FIT).join(versions).where(on_ladder, versions.c.bot_id == bot_id)
+        before = connection.execute(earlier.order_by(versions.c.number.desc()).limit(1)).first()
+        _store(connection, ladder_id, {version_id: successor_of(Rating(*before)) if before else NEWCOMER})
+
+
+def lineage(connection: Connection, ladder_id: int) -> tuple[dict[int, int], dict[int, float]]:
+    """For the versions that have played on a ladder: the one before each, and each one's last rating."""
+    played = sa.select(versions.c.id, versions.c.bot_id, version_ratings.c.rating).join(version_ratings)
+    rows = connection.execute(
+        played.where(version_ratings.c.ladder_id == ladder_id).order_by(versions.c.bot_id, versions.c.number)
+    ).all()
+    predecessors = {later.id: earlier.id for earlier, later in pairwise(rows) if earlier.bot_id == later.bot_id}
+    return predecessors, {row.id: row.rating for row in rows}
+
+
+def outdated(connection: Connection) -> list[int]:
+    """The ladders that are due a new fit."""
+    return list(connection.scalars(sa.select(ladders.c.id).where(_is_due())))
+
+
+def claim_refit(connection: Connection, ladder_id: int, seconds: float) -> int | None:
+    """Keep other workers off a ladder's fit for a while. Return the revision to fit, unless another was quicker."""
+    claimed = sa.update(ladders).where(ladders.c.id == ladder_id, _is_due()).values(refit_after=time.time() + seconds)
+    revision: int | None = connection.scalar(claimed.returning(ladders.c.revision))
+    return revision
+
+
+def store_fit(
+    connection: Connection, ladder_id: int, revision: int, ratings: Mapping[int, Rating], rest: float
+) -> None:
+    """Store a fit unless a later one is there, and allow the next after a rest. Needs the rating lock."""
+    newer = sa.update(ladders).where(ladders.c.id == ladder_id, ladders.c.fitted_revision < revision)
+    if connection.execute(newer.values(fitted_revision=revision, refit_after=time.time() + rest)).rowcount:
+        _store(connection, ladder_id, ratings)
+
+
+def _is_due() -> sa.ColumnElement[bool]:
+    return sa.and_(ladders.c.revision != ladders.c.fitted_revision, ladders.c.refit_after <= time.time())
+
+
+def _store(connection: Connection, ladder_id: int, ratings: Mapping[int, Rating]) -> None:
+    rows = [
+        {
+            "ladder_id": ladder_id,
+            "version_id": version,
+            "rating": fit.rating,
+            "interval": fit.interval,
+            "matches": fit.matches,
+        }
+        for version, fit in ratings.items()
+    ]
+    upsert(connection, version_ratings, rows)

@@ -1,0 +1,1 @@
+"""A tournament's file, plan and formats: no SQL and no clock."""

@@ -1,0 +1,73 @@
+"""The server's commands, which join the SDK's through an entry point. Heavy imports wait until one runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from launcher.cli import admin_commands, data_commands
+from launcher.cli.options import Config, Data, DatabaseUrl
+from launcher.cli.rate_command import rate
+from launcher.roles import ServerRole
+from showring.cli.options import Json
+
+PANEL = "Running a server"
+
+commands = typer.Typer()
+
+
+@commands.command(rich_help_panel=PANEL)
+def demo(
+    seconds: Annotated[float | None, Option(min=0.1, help="Stop after this long.", show_default="Ctrl-C")] = None,
+    as_json: Json = False,
+) -> None:
+    """Start a throwaway server, and watch the house bots climb its ladder."""
+    from launcher.cli.demo import demo
+
+    demo(seconds, as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def serve(
+    context: typer.Context,
+    data: Data = None,
+    database: DatabaseUrl = None,
+    redis: Annotated[str | None, Option(metavar="URL", help="redis://HOST:6379/0", show_default="one process")] = None,
+    role: Annotated[ServerRole | None, Option(help="Run one part; needs --redis.", show_default="all")] = None,
+    config: Config = None,
+    listen: Annotated[str | None, Option(metavar="H:P", help="For bots.", show_default="127.0.0.1:7420")] = None,
+    web: Annotated[str | None, Option(metavar="H:P", help="For the dashboard.", show_default="127.0.0.1:8420")] = None,
+    metrics: Annotated[str | None, Option(metavar="H:P", help="For /metrics and checks alone, in any role.")] = None,
+    advertise: Annotated[
+        str | None, Option(help="The --server that the dashboard shows.", show_default="--listen")
+    ] = None,
+    referee: Annotated[str | None, Option(help="Where the server's own bots connect.", show_default="--listen")] = None,
+    signup: Annotated[str | None, Option(metavar="open|invitation", show_default="open on loopback only")] = None,
+    tls_cert: Annotated[Path | None, Option(help="The referee's certificate chain, in PEM.")] = None,
+    tls_key: Annotated[Path | None, Option(help="Its key.")] = None,
+    tls_ca: Annotated[Path | None, Option(help="A certificate to trust at --referee.")] = None,
+    no_house: Annotated[bool, Option("--no-house", help="Run no house bots.")] = False,
+    exhibition: Annotated[str | None, Option(metavar="LADDERS", help="Where house bots play with no guest.")] = None,
+    host_capacity: Annotated[int | None, Option(help="Uploaded bots to run at once.", show_default="16")] = None,
+    host_memory_mb: Annotated[int | None, Option(help="MiB of memory for each.", show_default="512")] = None,
+    pace: Annotated[
+        float | None, Option(help="Ladder matches a minute a bot; 0 is no limit.", show_default="30")
+    ] = None,
+    elo_k: Annotated[float | None, Option(help="K for the running Elo.", show_default="16")] = None,
+    move_seconds: Annotated[float | None, Option(help="Sets each game's own ladder's clock.", show_default="1")] = None,
+    bank_seconds: Annotated[float | None, Option(help="And its bank.", show_default="10")] = None,
+    log_json: Annotated[bool, Option("--log-json", help="Log one JSON object a line.")] = False,
+    log_level: Annotated[str | None, Option(metavar="debug|info|warning|error", show_default="info")] = None,
+) -> None:
+    """Run a server, or one role of one. Each flag is also a SHOWRING_* variable, and a key for --config."""
+    from launcher.serve import serve
+    from launcher.settings import Settings
+
+    serve(Settings.gather(context.params))
+
+
+for command in (data_commands.audit, data_commands.backup, data_commands.restore):
+    commands.command(rich_help_panel=PANEL)(command)
+commands.command(rich_help_panel="On this machine")(rate)
+commands.add_typer(admin_commands.admin, name="admin", rich_help_panel=PANEL)

@@ -1,0 +1,1 @@
+"""Bots' streams, and how to reach one on any referee."""

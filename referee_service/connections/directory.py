@@ -1,0 +1,88 @@
+"""Which referee holds which bot's stream."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from ladder.bus import PRESENCE_CHANGED, REFEREES, Bus, BusError, Presence, newest_by_route_key
+from referee_service.clock import FairClock
+from referee_service.wakeup import Wakeup
+
+log = logging.getLogger(__name__)
+
+REFRESH_SECONDS = 1.0
+SECONDS_A_STREAM = 0.001
+#: After a fault of ours, how long bots have to find their way back before their absence counts.
+GRACE_SECONDS = 15.0
+
+
+class Directory:
+    def __init__(self, name: str, bus: Bus, clock: FairClock, on_arrival: Callable[[], None]) -> None:
+        self.local: dict[str, Presence] = {}
+        self.remote: dict[str, Presence] = {}
+        self.reachable = True
+        self.wakeup = Wakeup()
+        self._name, self._bus, self._clock = name, bus, clock
+        self._on_arrival = on_arrival
+        self._referees: set[str] = set()
+        self._changed = False
+        self._troubled_at = clock.now()
+
+    def find(self, route_key: str) -> Presence | None:
+        here, there = self.local.get(route_key), self.remote.get(route_key)
+        return there if here is None or (there and there.session > here.session) else here
+
+    def add(self, presence: Presence) -> None:
+        self.local[presence.route_key] = presence
+        self._note_change()
+
+    def remove(self, presence: Presence) -> None:
+        if self.local.get(presence.route_key) is presence:
+            del self.local[presence.route_key]
+            self._note_change()
+
+    def route_keys_of(self, owner_id: int) -> set[str]:
+        return {
+            p.route_key for streams in (self.local, self.remote) for p in streams.values() if p.owner_id == owner_id
+        }
+
+    def note_trouble(self) -> None:
+        self._troubled_at = self._clock.now()
+
+    @property
+    def is_calm(self) -> bool:
+        """Whether a bot that is away has only itself to blame."""
+        return self._clock.now() - self._troubled_at > GRACE_SECONDS
+
+    async def run(self) -> None:
+        while True:
+            await self.refresh()
+            # A crowd that arrives together is announced together.
+            await asyncio.sleep(min(0.02 + SECONDS_A_STREAM * len(self.local), REFRESH_SECONDS / 2))
+            await self.wakeup.wait(REFRESH_SECONDS)
+
+    async def refresh(self) -> None:
+        changed, self._changed = self._changed, False
+        try:
+            others = await asyncio.to_thread(self._exchange, list(self.local.values()), changed)
+        except BusError as error:
+            if self.reachable:
+                log.warning("%s; bots on other referees wait for it", error)
+            self.reachable, self._changed = False, self._changed or changed
+            self.note_trouble()
+            return
+        if self._referees - others.keys():
+            self.note_trouble()
+        self.reachable, self._referees, self.remote = True, set(others), newest_by_route_key(others)
+        if changed:
+            self._on_arrival()
+
+    def _exchange(self, streams: list[Presence], changed: bool) -> dict[str, list[Presence]]:
+        self._bus.announce(self._name, streams)
+        if changed:
+            self._bus.publish(REFEREES, PRESENCE_CHANGED)
+        return {referee: theirs for referee, theirs in self._bus.presence().items() if referee != self._name}
+
+    def _note_change(self) -> None:
+        self._changed = True
+        self.wakeup.set()

@@ -1,0 +1,99 @@
+"""All the streams that this referee holds."""
+
+import asyncio
+from contextlib import suppress
+
+import msgspec
+
+from ladder import limits
+from ladder.bus import Notice
+from ladder.errors import OverLimit, Unauthenticated
+from ladder.store.accounts import accounts
+from ladder.store.db.database import Database, DatabaseAway
+from referee_service import metrics, periodic
+from referee_service.clock import FairClock
+from referee_service.connections.directory import Directory
+from referee_service.connections.relay import Notification, Offer, encode
+from referee_service.connections.stream import ComeBack, Replaced, Stream
+from showring.v1 import play_pb2 as pb
+
+TIMEKEEPING_SECONDS = 0.1
+TOKEN_CHECK_SECONDS = 2.0
+
+_REPLACED = "a newer stream has taken over this bot; run one copy of it, or give each its own name"
+_STOPPING = "this referee is stopping"
+
+
+class Streams:
+    def __init__(self, database: Database, directory: Directory, clock: FairClock) -> None:
+        self._database, self._directory, self._clock = database, directory, clock
+        self._streams: dict[str, Stream] = {}
+        self._stopping = False
+
+    def add(self, stream: Stream, *, limited: bool) -> None:
+        presence = stream.presence
+        if self._stopping:
+            raise ComeBack(_STOPPING)
+        if (newest := self._directory.find(presence.route_key)) and newest.session > presence.session:
+            raise Replaced(_REPLACED)
+        if (
+            limited
+            and len(self._directory.route_keys_of(presence.owner_id) - {presence.route_key}) >= limits.STREAMS_PER_OWNER
+        ):
+            raise OverLimit(f"an account may have {limits.STREAMS_PER_OWNER} bots connected at once")
+        if older := self._streams.get(presence.route_key):
+            older.close(Replaced(_REPLACED))
+        self._streams[presence.route_key] = stream
+        self._directory.add(presence)
+        metrics.STREAMS.set(len(self._streams))
+
+    def remove(self, stream: Stream) -> None:
+        stream.close(ComeBack("the stream has ended"))
+        if self._streams.get(stream.presence.route_key) is stream:
+            del self._streams[stream.presence.route_key]
+        self._directory.remove(stream.presence)
+        metrics.STREAMS.set(len(self._streams))
+
+    def deliver(self, message: Offer | Notification) -> None:
+        if stream := self._streams.get(message.route_key):
+            if isinstance(message, Offer):
+                stream.offer(message)
+            else:
+                stream.tell(message)
+
+    def pass_on(self, packed: bytes) -> None:
+        notice = msgspec.msgpack.decode(packed, type=Notice)
+        event, bot_ids = encode(pb.RefereeEvent(notice=pb.Notice(text=notice.text))), set(notice.bot_ids)
+        for stream in self._streams.values():
+            if stream.presence.bot_id in bot_ids:
+                stream.send(event)
+
+    def stop(self) -> None:
+        self._stopping = True
+        for stream in list(self._streams.values()):
+            stream.close(ComeBack(_STOPPING))
+            self.remove(stream)
+
+    async def keep_time(self) -> None:
+        await periodic.repeat(self._visit_streams, TIMEKEEPING_SECONDS)
+
+    async def check_tokens(self) -> None:
+        while True:
+            await asyncio.sleep(TOKEN_CHECK_SECONDS)
+            if streams := list(self._streams.values()):
+                with suppress(DatabaseAway):
+                    lapsed = await asyncio.to_thread(self._lapsed, {stream.token_id for stream in streams})
+                    for stream in streams:
+                        if stream.token_id in lapsed:
+                            stream.close(Unauthenticated("the token has been revoked, or its account banned"))
+
+    def _visit_streams(self) -> None:
+        now = self._clock.now()
+        for route_key, stream in self._streams.items():
+            stream.keep_time(now)
+            if self._directory.find(route_key) is not stream.presence:
+                stream.close(Replaced(_REPLACED))
+
+    def _lapsed(self, token_ids: set[int]) -> set[int]:
+        with self._database.read() as connection:
+            return accounts.lapsed_tokens(connection, token_ids)

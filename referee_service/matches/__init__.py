@@ -1,0 +1,1 @@
+"""The matches that a referee runs, and the lease that it runs them under."""

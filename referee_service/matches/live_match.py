@@ -1,0 +1,242 @@
+"""One live match. Answers change it at once, but nothing of a change is sent out until it has been committed."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import isfinite
+from typing import TypeVarTuple
+
+import msgspec
+
+from ladder import limits
+from ladder.bus import Presence
+from ladder.store.matches.journal import Commit, Finish
+from ladder.store.matches.matches import StoredMatch
+from ladder.store.matches.records import Record
+from referee_service import metrics
+from referee_service.connections.directory import Directory
+from referee_service.connections.relay import Notification, Offer, Relay, Report, Verdict, encode
+from referee_service.messages import setup_message
+from showring.errors import printable
+from showring.games import Outcome
+from showring.match import Cause, Entry, EntryKind, Match
+from showring.protocol.messages import outcome_message
+from showring.v1 import play_pb2 as pb
+
+log = logging.getLogger(__name__)
+
+Arguments = TypeVarTuple("Arguments")
+
+REOFFER_SECONDS = 1.0
+ABSENCE_NOTED_EVERY_MS = 1_000
+#: A broken stream counts as this long away, so that reconnecting again and again can't stop a clock for ever.
+BREAK_MS = 250
+
+
+@dataclass(slots=True)
+class _Offered:
+    turn: int
+    to: Presence
+    at: float
+
+
+class LiveMatch:
+    _match: Match
+
+    def __init__(self, stored: StoredMatch, entries: list[Entry], directory: Directory, relay: Relay) -> None:
+        self.id = stored.id
+        self._stored, self._directory, self._relay = stored, directory, relay
+        #: The fault of ours that voids the match: its cause, for the metric, and its reason.
+        self._fault: tuple[str, str] | None = None
+        self._entries: list[Entry] = []
+        self._staged = self._committed = len(entries)
+        self._offered: dict[int, _Offered] = {}
+        self._refusals: list[Notification] = []
+        self._absent_ms = [0.0] * len(stored.seats)
+        self._finish: Finish | None = None
+        self._ending_staged = False
+        self._match_started = [self._introduction(seat) for seat in range(len(stored.seats))]
+        self._guarded(self._rebuild, entries)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._fault or self._finish)
+
+    @property
+    def needs_commit(self) -> bool:
+        return not self._ending_staged and (self.is_over or len(self._entries) > self._staged)
+
+    def take(self, report: Report) -> None:
+        """Take a report, unless its turn has been settled already."""
+        seat = report.seat
+        if not self.is_over and seat in self._match.waiting and report.turn == self._match.turn_number(seat):
+            self._guarded(self._take, report)
+
+    def check_waiting(self, now: float, elapsed: float) -> None:
+        """Count absences, and send turns again to bots that have come back or may not have heard."""
+        if not self.is_over:
+            self._guarded(self._count_absences, elapsed if self._directory.is_calm else 0)
+            self.reveal(now)
+
+    def stage(self, commit: Commit) -> int:
+        """Add what is new to a commit, and return how many moves that is."""
+        new = self._entries[self._staged :]
+        if self._fault:
+            commit.voids[self.id] = self._fault[1]
+        elif self._finish:
+            commit.finishes.append(self._finish)
+        else:
+            commit.stretches.append((self.id, self._staged, new))
+        self._staged, self._ending_staged = len(self._entries), self.is_over
+        return sum(entry.kind <= EntryKind.SUPPLIED for entry in new)
+
+    def confirm(self, now: float) -> bool:
+        """Go on from what was last staged, which is now committed. Return whether that was the match's end."""
+        self._committed = self._staged
+        if self._ending_staged:
+            self._announce_ending()
+        else:
+            self.reveal(now)
+        return self._ending_staged
+
+    def reveal(self, now: float) -> None:
+        if self._committed == len(self._entries) and not self.is_over:
+            self._pass_on_refusals()
+            self._guarded(self._offer_turns, now)
+
+    def _guarded(self, step: Callable[[*Arguments], None], *arguments: *Arguments) -> None:
+        """Run a step that calls the game's code. A bug there voids this match, and harms no other."""
+        try:
+            step(*arguments)
+            if not self.is_over and (self._match.forfeits or self._match.outcome):
+                self._judge()
+        except Exception:
+            log.exception("match %d: the game failed", self.id, extra={"match_id": self.id})
+            self._fault = ("game", f"a bug in the game {self._stored.setup.slug}")
+
+    def _rebuild(self, entries: list[Entry]) -> None:
+        setup = self._stored.setup
+        if setup.game.rules_version != self._stored.rules_version:
+            self._fault = ("rules", "the game's rules were upgraded during the match")
+        else:
+            self._match = Match.rebuild(setup.game, self._stored.seed, setup.clock, entries)
+            self._entries = self._match.entries
+
+    def _take(self, report: Report) -> None:
+        match, seat = self._match, report.seat
+        if report.verdict == Verdict.ANSWERED:
+            if reason := match.answer(seat, report.action, report.ms):
+                refusal = pb.Refusal(
+                    code=pb.Refusal.ILLEGAL_ACTION, reason=reason, match_id=self.id, seat=seat, turn=report.turn
+                )
+                self._refusals.append(self._notification(seat, pb.RefereeEvent(refusal=refusal), last=False))
+        elif report.verdict == Verdict.RESIGNED:
+            match.forfeit(seat, Cause.CRASH)
+        elif report.verdict == Verdict.TIMED_OUT:
+            match.time_out(seat)
+        else:
+            match.interrupt(seat, report.ms)
+            self._absent_ms[seat] += BREAK_MS if self._directory.is_calm else 0
+
+    def _count_absences(self, seconds: float) -> None:
+        for seat in self._match.waiting:
+            if self._directory.find(self._stored.seats[seat].route_key) is None:
+                self._absent_ms[seat] += seconds * 1000
+            if self._absent_ms[seat] >= ABSENCE_NOTED_EVERY_MS and seat in self._match.waiting:
+                self._match.count_absence(seat, int(self._absent_ms[seat]))
+                self._absent_ms[seat] = 0
+
+    def _judge(self) -> None:
+        """Void the match if a forfeit was our fault. Otherwise, if it is over, prepare its result."""
+        for seat, (cause, _) in self._match.forfeits.items():
+            player = self._stored.seats[seat]
+            if player.house:
+                self._fault = ("house", f"{player.name} failed ({cause})")
+            elif player.hosted and cause is Cause.AWAY:
+                self._fault = ("host", f"the server could not keep {player.name} running")
+        if not self._fault and (outcome := self._match.outcome):
+            forfeits = {seat: cause.value for seat, (cause, _) in self._match.forfeits.items()}
+            self._finish = Finish(
+                self.id, _storable(outcome, len(self._stored.seats)), forfeits, Record.of(self._match).pack()
+            )
+
+    def _offer_turns(self, now: float) -> None:
+        for seat in self._match.waiting:
+            if presence := self._directory.find(self._stored.seats[seat].route_key):
+                turn, last = self._match.turn_number(seat), self._offered.get(seat)
+                maybe_lost = last and presence.referee != self._relay.name and now - last.at > REOFFER_SECONDS
+                if last is None or last.turn != turn or last.to != presence or maybe_lost:
+                    self._offered[seat] = _Offered(turn, presence, now)
+                    self._relay.send(presence.referee, self._offer(seat, turn, presence.route_key))
+
+    def _offer(self, seat: int, turn: int, route_key: str) -> Offer:
+        state, time_left_ms = self._match.state, self._match.time_left_ms(seat)
+        message = pb.RefereeMessage()
+        asked = message.events.add().turn
+        asked.match_id, asked.seat, asked.turn, asked.time_left_ms = self.id, seat, turn, time_left_ms
+        asked.view_json = msgspec.json.encode(state.view(seat)).decode()
+        asked.legal_actions.extend(state.legal_actions(seat))
+        if not asked.legal_actions:
+            raise ValueError(f"seat {seat} is to move, and has no legal action")
+        started, event = self._match_started[seat], message.SerializeToString()
+        return Offer(
+            route_key, self.id, seat, turn, time_left_ms, self._relay.name, self._stored.claims, started, event
+        )
+
+    def _introduction(self, seat: int) -> bytes:
+        stored = self._stored
+        started = pb.MatchStarted(
+            match_id=self.id,
+            seat=seat,
+            setup=setup_message(stored.setup),
+            players=stored.players,
+            seed_hash=stored.seed_hash,
+        )
+        return encode(pb.RefereeEvent(match_started=started))
+
+    def _announce_ending(self) -> None:
+        self._pass_on_refusals()
+        ended = pb.MatchEnded(match_id=self.id)
+        if self._fault:
+            cause, ended.void_reason = self._fault
+            metrics.VOIDS.labels(cause).inc()
+            log.warning("match %d is void: %s", self.id, ended.void_reason, extra={"match_id": self.id})
+        elif self._finish:
+            ended = pb.MatchEnded(match_id=self.id, outcome=outcome_message(self._finish.outcome))
+            metrics.MATCHES.inc()
+            for seat, cause in self._finish.forfeits.items():
+                metrics.FORFEITS.labels(cause).inc()
+                player = self._stored.seats[seat]
+                log.info(
+                    "match %d: %s forfeited (%s)",
+                    self.id,
+                    player.name,
+                    cause,
+                    extra={"match_id": self.id, "bot_id": player.bot_id},
+                )
+        for seat in range(len(self._stored.seats)):
+            ended.seat = seat
+            self._say(self._notification(seat, pb.RefereeEvent(match_ended=ended), last=True))
+
+    def _pass_on_refusals(self) -> None:
+        while self._refusals:
+            self._say(self._refusals.pop(0))
+
+    def _notification(self, seat: int, event: pb.RefereeEvent, *, last: bool) -> Notification:
+        return Notification(self._stored.seats[seat].route_key, self.id, seat, encode(event), last)
+
+    def _say(self, notification: Notification) -> None:
+        if presence := self._directory.find(notification.route_key):
+            self._relay.send(presence.referee, notification)
+
+
+def _storable(outcome: Outcome, seats: int) -> Outcome:
+    """A game may come from anyone, and an outcome that the database refused would hold up every other match."""
+    ranks, scores = [int(rank) for rank in outcome.ranks], [float(score) for score in outcome.scores]
+    if not (
+        len(ranks) == len(scores) == seats and all(1 <= rank <= seats for rank in ranks) and all(map(isfinite, scores))
+    ):
+        raise ValueError(f"{outcome} is no outcome for {seats} seats")
+    if not outcome.reason.isprintable() or len(outcome.reason) > limits.OUTCOME_LENGTH:
+        raise ValueError(f"an outcome's reason must be one line, not {printable(outcome.reason)}")
+    return Outcome(ranks, scores, outcome.reason)

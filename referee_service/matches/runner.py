@@ -1,0 +1,168 @@
+"""The matches that a referee holds under one lease: claiming them, committing their moves, and letting them go."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from dataclasses import replace
+from itertools import count
+from time import monotonic
+
+from ladder.store.db.database import Database, DatabaseAway
+from ladder.store.db.journal_writer import JournalWriter
+from ladder.store.matches import journal, matches
+from ladder.store.matches.journal import Commit
+from ladder.store.matches.matches import StoredMatch
+from ladder.store.matches.status import Status
+from referee_service import metrics, periodic
+from referee_service.clock import FairClock
+from referee_service.connections.directory import Directory
+from referee_service.connections.relay import Relay, Report
+from referee_service.matches.live_match import LiveMatch
+from referee_service.wakeup import Wakeup
+from showring.match import Entry
+
+log = logging.getLogger(__name__)
+
+CLAIM_SECONDS = 1.0
+MOST_UNCLAIMED = 10_000
+CHECK_SECONDS = 0.25
+CHECKPOINT_SECONDS = 5.0
+RETRY_SECONDS = 0.25
+
+
+class MatchRunner:
+    """Its loops raise `journal.Fenced` once the lease has ended."""
+
+    def __init__(
+        self,
+        lease: int,
+        database: Database,
+        directory: Directory,
+        relay: Relay,
+        clock: FairClock,
+        on_endings: Callable[[], None],
+    ) -> None:
+        self.lease = lease
+        self.claim_wakeup = Wakeup()
+        self._database, self._directory, self._relay, self._clock = database, directory, relay, clock
+        self._writer = JournalWriter.to(database)
+        self._on_endings = on_endings
+        self._matches: dict[int, LiveMatch] = {}
+        #: The matches with something to commit, and since when.
+        self._waiting: dict[LiveMatch, float] = {}
+        self._commit_wakeup = Wakeup()
+        self._all_committed = asyncio.Event()
+        self._claim_in_doubt = False
+
+    def take(self, report: Report) -> None:
+        if match := self._matches.get(report.match_id):
+            match.take(report)
+            self._queue(match)
+
+    async def flush(self) -> None:
+        """Wait until nothing is left to commit."""
+        self._all_committed.clear()
+        self._commit_wakeup.set()
+        await self._all_committed.wait()
+
+    async def commit_forever(self) -> None:
+        """A batch is whatever is waiting when the last one is done. No timer holds a lone move back."""
+        numbers, folded_at, unfolded = count(1), monotonic(), False
+        async with aclosing(self._writer):
+            while True:
+                await self._commit_wakeup.wait(CHECKPOINT_SECONDS if unfolded and not self._matches else None)
+                if self._waiting:
+                    await self._commit(Commit(next(numbers)))
+                    unfolded = True
+                if unfolded and monotonic() - folded_at >= CHECKPOINT_SECONDS:
+                    await self._until_done(lambda: asyncio.to_thread(self._checkpoint))
+                    folded_at, unfolded = monotonic(), False
+                if not self._waiting:
+                    self._all_committed.set()
+
+    async def claim_forever(self) -> None:
+        while True:
+            try:
+                claimed = await asyncio.to_thread(self._claim, set(self._matches))
+            except DatabaseAway:
+                self._claim_in_doubt = True
+            else:
+                self._claim_in_doubt = False
+                for stored, entries in claimed:
+                    self._seat(stored, entries)
+            await self.claim_wakeup.wait(CLAIM_SECONDS)
+
+    async def check_waiting_forever(self) -> None:
+        now = self._clock.now()
+
+        def check_waiting() -> None:
+            nonlocal now
+            before, now = now, self._clock.now()
+            for match in self._matches.values():
+                match.check_waiting(now, now - before)
+                self._queue(match)
+
+        await periodic.repeat(check_waiting, CHECK_SECONDS)
+
+    def _queue(self, match: LiveMatch) -> None:
+        if match.needs_commit and match not in self._waiting:
+            self._waiting[match] = monotonic()
+            self._commit_wakeup.set()
+
+    async def _commit(self, commit: Commit) -> None:
+        batch, self._waiting = self._waiting, {}
+        moves, began = sum(match.stage(commit) for match in batch), monotonic()
+        if commit.ends_matches:
+            await self._until_done(lambda: asyncio.to_thread(journal.write, self._database, self.lease, commit))
+        else:
+            await self._until_done(lambda: journal.append(self._writer, self.lease, commit))
+        metrics.COMMIT_SECONDS.observe(monotonic() - began)
+        metrics.MOVES.inc(moves)
+        for match, since in batch.items():
+            if match.confirm(self._clock.now()):
+                del self._matches[match.id]
+            self._queue(match)
+            metrics.MOVE_SECONDS.observe(monotonic() - since)
+        if commit.ends_matches:
+            self._on_endings()
+
+    async def _until_done(self, write: Callable[[], Awaitable[None]]) -> None:
+        """While the database is away, play pauses."""
+        while True:
+            try:
+                return await write()
+            except DatabaseAway as error:
+                log.debug("trying a write again: %s", error)
+                self._directory.note_trouble()
+                await asyncio.sleep(RETRY_SECONDS)
+
+    def _checkpoint(self) -> None:
+        with self._database.write() as connection:
+            journal.checkpoint(connection, self.lease)
+
+    def _claim(self, held: set[int]) -> list[tuple[StoredMatch, list[Entry]]]:
+        # A claim whose answer was lost may have been committed.
+        open_to_us = journal.UNCLAIMED | journal.held_by(self.lease) if self._claim_in_doubt else journal.UNCLAIMED
+        with self._database.read() as connection:
+            found = matches.where(connection, open_to_us, limit=MOST_UNCLAIMED)
+        wanted = {match.id: match for match in found if match.id not in held and self._suits(match)}
+        if not wanted:
+            return []
+        with self._database.write() as connection:
+            taken = journal.claim(connection, self.lease, list(wanted))
+        return [(replace(wanted[match_id], claims=claims), entries) for match_id, (claims, entries) in taken.items()]
+
+    def _suits(self, match: StoredMatch) -> bool:
+        """A match starts once all its bots are there, on a referee that holds one of them. Anyone may resume one."""
+        route_keys = [seat.route_key for seat in match.seats]
+        is_here = any(route_key in self._directory.local for route_key in route_keys)
+        return match.status is Status.RUNNING or (is_here and all(map(self._directory.find, route_keys)))
+
+    def _seat(self, stored: StoredMatch, entries: list[Entry]) -> None:
+        if stored.status is Status.RUNNING:
+            self._directory.note_trouble()
+            log.debug("match %d goes on from entry %d", stored.id, len(entries), extra={"match_id": stored.id})
+        match = self._matches[stored.id] = LiveMatch(stored, entries, self._directory, self._relay)
+        match.reveal(self._clock.now())
+        self._queue(match)

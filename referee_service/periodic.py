@@ -1,0 +1,19 @@
+"""Jobs that visit every stream or every live match, again and again."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+#: The share of the loop's time that one job may take, unless it would then come less often than `LONGEST_REST`.
+SHARE = 0.02
+LONGEST_REST = 0.5
+
+
+async def repeat(job: Callable[[], None], rest: float) -> None:
+    """For ever, resting for longer when there is a crowd to visit."""
+    took = 0.0
+    while True:
+        await asyncio.sleep(max(rest, min(took / SHARE, LONGEST_REST)))
+        began = time.thread_time()
+        job()
+        took = time.thread_time() - began

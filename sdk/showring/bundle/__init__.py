@@ -1,0 +1,1 @@
+"""A bot's files, as they are uploaded."""

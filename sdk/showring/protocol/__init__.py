@@ -1,0 +1,1 @@
+"""The Play protocol, apart from any way of carrying it."""
