@@ -9,7 +9,7 @@ import msgspec
 from showring.errors import ShowringError
 from showring.files import read_text
 from showring.games import Game, IllegalAction, Outcome, State
-from showring.games.catalogue import load_with
+from showring.games.catalogue import RulesNotKept, load_with
 from showring.games.game import OptionValue
 from showring.games.rng import Seed
 from showring.match import Cause, Clock, Entry, EntryKind, Match
@@ -79,13 +79,11 @@ class Replay(msgspec.Struct, kw_only=True):
         return msgspec.to_builtins(self)
 
     def load_game(self) -> Game:
-        game = load_with(self.game, len(self.players), self.options)
-        if game.rules_version != self.rules_version:
-            raise BadReplay(
-                f"this match used version {self.rules_version} of the rules of {self.game}, and this Showring has"
-                f" version {game.rules_version}: its moves and result can be read, but not played through"
-            )
-        return game
+        """The game under the rules that this match was played by."""
+        try:
+            return load_with(self.game, len(self.players), self.options, self.rules_version)
+        except RulesNotKept as error:
+            raise BadReplay(f"{error}. The moves and result can be read, but not played through") from error
 
     def positions(self) -> Iterator[tuple[int, State]]:
         """The start, then the position after each step, with the moves made so far. One state is yielded, changing."""

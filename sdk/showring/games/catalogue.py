@@ -11,6 +11,10 @@ from showring.games.game import PAGE_NAME, BadSetup, Game
 ENTRY_POINT_GROUP = "showring.games"
 
 
+class RulesNotKept(BadSetup):
+    """The game is installed, but not with this version of its rules."""
+
+
 def slugs() -> list[str]:
     """The short names of all installed games."""
     return sorted(_installed())
@@ -21,10 +25,22 @@ def load(slug: str, seats: int | None = None, **options: object) -> Game:
     return game_class(slug)(seats, **options)
 
 
-def load_with(slug: str, seats: int | None, options: Mapping[str, object]) -> Game:
-    """Like `load`, for options that a user named: one called "seats" is refused like any other unknown one."""
-    game_class(slug).check_option_names(options)
-    return game_class(slug)(seats, **options)
+def load_with(slug: str, seats: int | None, options: Mapping[str, object], rules_version: int | None = None) -> Game:
+    """Like `load`, for options that a user named, and under older rules if `rules_version` names some."""
+    game = game_class(slug) if rules_version is None else _under_rules(game_class(slug), rules_version)
+    game.check_option_names(options)  # one called "seats" is refused like any other unknown one
+    return game(seats, **options)
+
+
+def _under_rules(game: type[Game], rules_version: int) -> type[Game]:
+    for kept in (game, *game.older_rules):
+        if (kept.slug, kept.rules_version) == (game.slug, rules_version):
+            return kept
+    advice = "upgrade it" if rules_version > game.rules_version else "the older rules were not kept"
+    raise RulesNotKept(
+        f"this match used version {rules_version} of the rules of {game.slug},"
+        f" and the installed game has version {game.rules_version}; {advice}"
+    )
 
 
 @cache

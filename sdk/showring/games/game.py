@@ -57,6 +57,8 @@ class Game(ABC):
     known_options: ClassVar[Mapping[str, Option]] = {}
     #: Raised by any change that alters play.
     rules_version: ClassVar[int] = 1
+    #: The game as it was under each earlier `rules_version`, by which its stored matches are verified and drawn.
+    older_rules: ClassVar[Sequence[type["Game"]]] = ()
     cooperative: ClassVar[bool] = False
     #: The moves that the `search` bot tries for one decision, and how many of them one playout may take.
     search_moves: ClassVar[int] = 500

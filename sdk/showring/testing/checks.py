@@ -30,8 +30,17 @@ def check_game(game: str | type[Game], matches: int = 2, positions: int = 6) -> 
     """Check a game, given by slug or class, at every seat count and option. Raise `GameFault` at the first fault.
 
     Each setup plays `matches` seeded random matches, and about `positions` positions of each are examined closely.
+    The game's `older_rules` are checked in the same way.
     """
-    games = setups(game_class(game) if isinstance(game, str) else game)
+    game = game_class(game) if isinstance(game, str) else game
+    older = vars(game).get("older_rules", ())  # not inherited ones, which may be another game's
+    earlier = {kept.rules_version for kept in older if kept.slug == game.slug} & set(range(game.rules_version))
+    _require(len(earlier) == len(older), "each of older_rules needs the game's slug, and its own lower rules_version")
+    for rules in (game, *older):
+        _check_setups(setups(rules), matches, positions)
+
+
+def _check_setups(games: Sequence[Game], matches: int, positions: int) -> None:
     _require(bool(games), "the game accepts no seat count")
     secrets: dict[str, bool] = {}
     for setup in games:
@@ -39,7 +48,7 @@ def check_game(game: str | type[Game], matches: int = 2, positions: int = 6) -> 
             try:
                 _check_match(setup, seed, positions, secrets)
             except Exception as fault:
-                raise GameFault(f"{setup!r}, seed {seed}: {fault}") from fault
+                raise GameFault(f"{setup!r}, rules version {setup.rules_version}, seed {seed}: {fault}") from fault
     for name, varied in secrets.items():
         _require(varied, f'"{name}" is the same in every state sampled from a view, so the view gives it away')
     _check_hash_seeds(games)

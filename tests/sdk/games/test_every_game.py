@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from showring import games
+from showring.games.catalogue import load_with
 from showring.testing import check_game, playthrough
 from showring.testing.play import random_play
 
@@ -23,12 +24,19 @@ def test_passes_the_kit(slug):
 
 
 @every_game
-def test_plays_as_recorded(slug):
-    """If this fails because play changed, raise the game's rules_version and run again with RECORD=1."""
-    recording, played = PLAYTHROUGHS / f"{slug}.txt", playthrough(games.load(slug))
-    if os.environ.get("RECORD"):
-        recording.write_text(played, encoding="utf-8")
-    assert played == recording.read_text(encoding="utf-8")
+def test_every_version_of_the_rules_is_kept_and_plays_as_recorded(slug):
+    """If this fails because play changed, see "How a game plays" in docs/contributing.md."""
+    versions = range(1, games.load(slug).rules_version + 1)
+    for version in versions:
+        recording, played = PLAYTHROUGHS / f"{slug}.v{version}.txt", playthrough(load_with(slug, None, {}, version))
+        if os.environ.get("RECORD") and not recording.exists():
+            recording.write_text(played, encoding="utf-8")
+        assert played == recording.read_text(encoding="utf-8")
+    assert len(list(PLAYTHROUGHS.glob(f"{slug}.v*.txt"))) == len(versions)
+
+
+def test_no_recorded_game_is_gone():
+    assert {recording.name.split(".")[0] for recording in PLAYTHROUGHS.iterdir()} <= set(games.slugs())
 
 
 def longest_list(data):
