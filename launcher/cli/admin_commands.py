@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -23,13 +24,20 @@ from showring.cli.options import (
     Server,
     read_options,
 )
-from showring.cli.output import print_json
-from showring.files import read_list, read_text, to_csv, write_private
+from showring.cli.output import err, report
+from showring.errors import printable
+from showring.files import read_text, to_csv, write_private
+from showring.rosters import Roster, label, read_roster
 
 if TYPE_CHECKING:
     from showring.client.calls import Calls
+    from showring.v1 import ladders_pb2
 
 admin = typer.Typer(help="Invitations, accounts, ladders and seasons. Needs the admin's token.")
+
+#: The most that a server keeps of who an invitation is for.
+LONGEST_LABEL = 200
+_THIS_MACHINE = re.compile(r"(https://)?(127\.0\.0\.1|localhost|\[::1\]):\d+")
 
 Account = Annotated[str, typer.Argument(metavar="ACCOUNT")]
 Ladder = Annotated[str, typer.Argument(metavar="LADDER")]
@@ -54,17 +62,20 @@ def invite(
     tls_ca: Authority = None,
     as_json: Json = False,
 ) -> None:
-    """Make invitations: one, or one for each person, as CSV."""
+    """Make invitations: one, or one for each person, as CSV with the list's own columns."""
     from showring.v1.admin_pb2 import InviteRequest
 
-    labels = [*(names or ()), *(read_list(from_file) if from_file else ())]
+    roster = read_roster(from_file) if from_file else Roster([], [])
+    people = [*({"name": name} for name in names or ()), *roster.rows]
+    labels = [label(person) for person in people] or [""]
     with _as_admin(server, token, tls_ca) as calls:
-        codes = calls.admin.Invite(InviteRequest(labels=labels or [""])).invitations
-    rows = list(zip(labels or [""], codes, strict=True))
-    if as_json:
-        print_json([{"name": label, "invitation": code} for label, code in rows])
-    else:
-        print(to_csv(("name", "invitation"), rows).rstrip() if labels else codes[0])
+        codes = calls.admin.Invite(InviteRequest(labels=[text[:LONGEST_LABEL] for text in labels])).invitations
+    for line in roster.passed_over:
+        err.print(f"Not a person: {printable(line)}")
+    rows = [person | {"invitation": code} for person, code in zip(people or [{}], codes, strict=True)]
+    columns = list(dict.fromkeys([*(column for person in people for column in person), "invitation"]))
+    text = to_csv(columns, ([row.get(column) for column in columns] for row in rows)).rstrip() if people else codes[0]
+    report(as_json, [{"name": name} | row for name, row in zip(labels, rows, strict=True)], text)
 
 
 @admin.command()
@@ -74,13 +85,14 @@ def ban(
     server: Server = None,
     token: AdminToken = None,
     tls_ca: Authority = None,
+    as_json: Json = False,
 ) -> None:
     """Stop an account's tokens, and take its bots off the standings."""
     from showring.v1.admin_pb2 import SetBannedRequest
 
     with _as_admin(server, token, tls_ca) as calls:
         calls.admin.SetBanned(SetBannedRequest(account=account, banned=not lift))
-    print(f"{account} is {'no longer ' if lift else ''}banned.")
+    report(as_json, {"account": account, "banned": not lift}, f"{account} is {'no longer ' if lift else ''}banned.")
 
 
 @admin.command()
@@ -90,13 +102,14 @@ def role(
     server: Server = None,
     token: AdminToken = None,
     tls_ca: Authority = None,
+    as_json: Json = False,
 ) -> None:
     """Let an account run tournaments, or stop it."""
     from showring.v1.admin_pb2 import SetRoleRequest
 
     with _as_admin(server, token, tls_ca) as calls:
         calls.admin.SetRole(SetRoleRequest(account=account, role=role.lower()))
-    print(f"{account} now has the {role.lower()}'s role.")
+    report(as_json, {"account": account, "role": role.lower()}, f"{account} now has the {role.lower()}'s role.")
 
 
 @admin.command()
@@ -108,22 +121,20 @@ def rotate(
 
     with _as_admin(server, token, tls_ca) as calls:
         made = calls.admin.RotateToken(RotateTokenRequest(account=account))
-    if as_json:
-        print_json({"account": made.account, "token": made.token})
-    else:
-        print(made.token)
+    report(as_json, {"account": made.account, "token": made.token}, made.token)
     if made.account == "admin" and _token_on_file() == calls.endpoint.token:
         write_private(_token_file(), made.token + "\n")
 
 
 @admin.command()
-def recover(data: Data = None, database: DatabaseUrl = None, config: Config = None) -> None:
+def recover(data: Data = None, database: DatabaseUrl = None, config: Config = None, as_json: Json = False) -> None:
     """Replace a lost admin token. This goes straight to the database, so it needs no token."""
     from launcher.bootstrap import new_admin_token
 
     settings, store = existing_database(data, database, config)
     new_admin_token(store, settings)
-    print(f"The admin's new token is in {settings.admin_token_file}.")
+    file = settings.admin_token_file
+    report(as_json, {"token_file": str(file)}, f"The admin's new token is in {file}.")
 
 
 @admin.command()
@@ -138,6 +149,7 @@ def create_ladder(
     server: Server = None,
     token: AdminToken = None,
     tls_ca: Authority = None,
+    as_json: Json = False,
 ) -> None:
     """Open a ladder with its own seats, options and clock."""
     from showring.v1.admin_pb2 import CreateLadderRequest
@@ -147,31 +159,37 @@ def create_ladder(
     setup = Setup(game=game, seats=seats or 0, options_json=json.dumps(read_options(options)), clock=clock)
     with _as_admin(server, token, tls_ca) as calls:
         made = calls.admin.CreateLadder(CreateLadderRequest(name=ladder, setup=setup, shared_owners=shared_owners))
-    print(f"Bots join it with: showring connect BOT --game {game} --name NAME --ladder {made.name}")
+    joining = f"showring connect BOT --game {game} --name NAME --ladder {made.name}"
+    report(as_json, _ladder_json(made), f"Bots join it with: {joining}")
 
 
 @admin.command()
-def pause(ladder: Ladder, server: Server = None, token: AdminToken = None, tls_ca: Authority = None) -> None:
+def pause(
+    ladder: Ladder, server: Server = None, token: AdminToken = None, tls_ca: Authority = None, as_json: Json = False
+) -> None:
     """Start no more matches on a ladder."""
-    _set_paused(ladder, True, _as_admin(server, token, tls_ca))
+    _set_paused(ladder, True, _as_admin(server, token, tls_ca), as_json)
 
 
 @admin.command()
-def resume(ladder: Ladder, server: Server = None, token: AdminToken = None, tls_ca: Authority = None) -> None:
+def resume(
+    ladder: Ladder, server: Server = None, token: AdminToken = None, tls_ca: Authority = None, as_json: Json = False
+) -> None:
     """Let a paused ladder go on."""
-    _set_paused(ladder, False, _as_admin(server, token, tls_ca))
+    _set_paused(ladder, False, _as_admin(server, token, tls_ca), as_json)
 
 
 @admin.command()
-def new_season(ladder: Ladder, server: Server = None, token: AdminToken = None, tls_ca: Authority = None) -> None:
+def new_season(
+    ladder: Ladder, server: Server = None, token: AdminToken = None, tls_ca: Authority = None, as_json: Json = False
+) -> None:
     """Close a ladder's season, keep its table, and start afresh."""
     from showring.v1.admin_pb2 import StartSeasonRequest
 
     with _as_admin(server, token, tls_ca) as calls:
         made = calls.admin.StartSeason(StartSeasonRequest(ladder=ladder))
-    print(
-        f"{made.name} is in season {made.season}. The last: showring standings {made.name} --season {made.season - 1}"
-    )
+    last = f"showring standings {made.name} --season {made.season - 1}"
+    report(as_json, _ladder_json(made), f"{made.name} is in season {made.season}. The last: {last}")
 
 
 @admin.command()
@@ -181,21 +199,27 @@ def void(
     server: Server = None,
     token: AdminToken = None,
     tls_ca: Authority = None,
+    as_json: Json = False,
 ) -> None:
     """Strike a finished match, and recompute its ladder's ratings."""
     from showring.v1.admin_pb2 import VoidMatchRequest
 
     with _as_admin(server, token, tls_ca) as calls:
         calls.admin.VoidMatch(VoidMatchRequest(match_id=match_id, reason=reason), timeout=3600)
-    print(f"Match {match_id} is void. Neither the ratings nor any tournament's standings count it now.")
+    said = f"Match {match_id} is void. Neither the ratings nor any tournament's standings count it now."
+    report(as_json, {"id": match_id, "status": "void"}, said)
 
 
-def _set_paused(ladder: str, paused: bool, connection: AbstractContextManager[Calls]) -> None:
+def _set_paused(ladder: str, paused: bool, connection: AbstractContextManager[Calls], as_json: bool) -> None:
     from showring.v1.admin_pb2 import SetLadderPausedRequest
 
     with connection as calls:
-        calls.admin.SetLadderPaused(SetLadderPausedRequest(ladder=ladder, paused=paused))
-    print(f"{ladder} is {'paused' if paused else 'running'}.")
+        made = calls.admin.SetLadderPaused(SetLadderPausedRequest(ladder=ladder, paused=paused))
+    report(as_json, _ladder_json(made), f"{ladder} is {'paused' if paused else 'running'}.")
+
+
+def _ladder_json(ladder: ladders_pb2.Ladder) -> dict[str, object]:
+    return {"ladder": ladder.name, "game": ladder.setup.game, "season": ladder.season, "paused": ladder.paused}
 
 
 def _as_admin(server: str | None, token: str | None, tls_ca: Path | None) -> AbstractContextManager[Calls]:
@@ -203,7 +227,7 @@ def _as_admin(server: str | None, token: str | None, tls_ca: Path | None) -> Abs
     from showring.client.endpoint import Endpoint
 
     # The data folder's token is for a server on this machine, and is never sent to another.
-    is_local = Endpoint.find(server).addresses[0].removeprefix("https://").startswith(("127.0.0.1:", "localhost:"))
+    is_local = all(map(_THIS_MACHINE.fullmatch, Endpoint.find(server).addresses))
     return Calls.to(server, token or (_token_on_file() if is_local else None), tls_ca)
 
 

@@ -12,7 +12,7 @@ import typer
 
 from launcher.cli.options import Config, Data, DatabaseUrl
 from showring.cli.options import Json
-from showring.cli.output import err, print_json
+from showring.cli.output import err, print_json, report
 from showring.errors import ShowringError
 
 if TYPE_CHECKING:
@@ -26,17 +26,15 @@ def audit(data: Data = None, database: DatabaseUrl = None, config: Config = None
 
     _, store = existing_database(data, database, config)
     with store.snapshot() as connection, err.status("Checking") as status:
-        report = audit(connection, lambda checked: status.update(f"Checked {checked:,} matches"))
+        found = audit(connection, lambda checked: status.update(f"Checked {checked:,} matches"))
     if as_json:
-        print_json(asdict(report))
+        print_json(asdict(found))
     else:
         older = (
-            f" ({report.older_rules:,} of them under older rules, and so not played again)"
-            if report.older_rules
-            else ""
+            f" ({found.older_rules:,} of them under older rules, and so not played again)" if found.older_rules else ""
         )
-        print(*report.problems, f"{report.matches:,} matches{older}, {len(report.problems):,} problems.", sep="\n")
-    if report.problems:
+        print(*found.problems, f"{found.matches:,} matches{older}, {len(found.problems):,} problems.", sep="\n")
+    if found.problems:
         raise typer.Exit(1)
 
 
@@ -45,6 +43,7 @@ def backup(
     data: Data = None,
     database: DatabaseUrl = None,
     config: Config = None,
+    as_json: Json = False,
 ) -> None:
     """Copy everything, as it stands at one moment, into one SQLite file. Play goes on meanwhile."""
     from ladder.store.db.database import Database
@@ -60,7 +59,7 @@ def backup(
         with closing(Database(f"sqlite:///{draft}")) as target:
             copied = copy(source, target)
         draft.rename(file)
-    print(f"Saved {_summary(copied)} in {file}.")
+    _report_copy(as_json, "Saved", copied, f"in {file}.")
 
 
 def restore(
@@ -68,6 +67,7 @@ def restore(
     data: Data = None,
     database: DatabaseUrl = None,
     config: Config = None,
+    as_json: Json = False,
 ) -> None:
     """Load a backup into an empty database. With --database, this also moves a SQLite ladder into Postgres."""
     from ladder.store.db import schema
@@ -89,7 +89,7 @@ def restore(
             schema.migrate(current)
             make_file(target)
             copied = copy(current, target)
-    print(f"Restored {_summary(copied)} to {target}. Every token works as before, the admin's too.")
+    _report_copy(as_json, "Restored", copied, f"to {target}. Every token works as before, the admin's too.")
 
 
 def existing_database(data: Path | None, database: str | None, config: Path | None) -> tuple[Settings, Database]:
@@ -103,5 +103,6 @@ def existing_database(data: Path | None, database: str | None, config: Path | No
     return settings, store
 
 
-def _summary(copied: dict[str, int]) -> str:
-    return f"{copied['match']:,} matches and {copied['bot']:,} bots"
+def _report_copy(as_json: bool, done: str, copied: dict[str, int], where: str) -> None:
+    matches, bots = copied["match"], copied["bot"]
+    report(as_json, {"matches": matches, "bots": bots}, f"{done} {matches:,} matches and {bots:,} bots {where}")

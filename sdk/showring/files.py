@@ -1,29 +1,20 @@
 """Text files as people save them, and text that spreadsheets will open."""
 
-import codecs
 import csv
 import io
 import os
-import re
 import tempfile
 import tomllib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from showring.errors import ShowringError, printable
+from showring.errors import ShowringError
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 LARGEST_SETTINGS = 1 << 20
-_HEADINGS = {"name", "fullname", "firstname", "lastname", "username", "student", "email", "bot", "entrant", "player"}
-# Other columns may hold "n/a", an error such as #DIV/0!, or a mark such as 7/10.
-_BOT_NAME = re.compile(r"(?!n/a$|#|[\d./ ]+$)[^/\s]+ ?/ ?[^/\s]+", re.IGNORECASE)
+# DOS's end-of-file mark and a terminal's colour codes would make a short text look like binary data.
+_STRAY_CONTROLS = bytes.maketrans(b"\x1a\x1b", b"  ")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -44,17 +35,14 @@ def read_text(path: Path, largest: int) -> str:
 
 
 def decode(data: bytes, source: str) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:2]:  # UTF-16 saved without its mark
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    for attempt in [encoding] if encoding else ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(attempt)
-        except UnicodeDecodeError:
-            continue
-        text = text.lstrip("\ufeff").rstrip("\x1a")
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
+    import chardet
+
+    # The older encodings would only win short texts by mistake.
+    era, sample = chardet.EncodingEra.MODERN_WEB, data.translate(_STRAY_CONTROLS)
+    encoding = chardet.detect(sample, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     raise BadFile(f"{source} is not a text file; save it as UTF-8")
 
 
@@ -68,41 +56,6 @@ def read_toml(path: Path) -> dict[str, Any]:
     if len(tidy) < len(values):
         raise BadFile(f"{path} has the same key twice, spelt in two ways")
     return tidy
-
-
-def read_list(path: Path) -> list[str]:
-    """People or bots, one a row: a plain list, or a spreadsheet's rows with their cells joined by commas.
-
-    Empty rows and those that start with # are skipped. So is a header, with any title above it.
-    """
-    lines = [
-        line for line in read_text(path, LARGEST_SETTINGS).split("\n") if not line.lstrip().startswith(("#", "sep="))
-    ]
-    delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in lines))
-    try:
-        parsed = list(csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True))
-    except csv.Error as error:
-        raise BadFile(f"{path} can't be read as a list: {error}") from error
-    rows = [cells for row in parsed if (cells := [" ".join(cell.split()) for cell in row if cell.strip()])]
-    headers = [place for place, row in enumerate(rows[:5]) if any(_is_heading(cell) for cell in row)]
-    if not (listed := rows[headers[-1] + 1 :] if headers else rows):
-        raise BadFile(f"{path} lists nobody")
-    return [", ".join(row) for row in listed]
-
-
-def read_bots(path: Path) -> list[str]:
-    """A list of bots. A spreadsheet's other columns are passed over."""
-    rows, found = read_list(path), []
-    for row in rows:
-        names = [cell for cell in row.split(", ") if _BOT_NAME.fullmatch(cell)]
-        if not names or (len(names) > 1 and len(rows) > 1):
-            raise BadFile(f'{path}: the row "{printable(row)}" must name one bot, as owner/name')
-        found += names
-    return found
-
-
-def _is_heading(cell: str) -> bool:
-    return re.sub(r"[\W_]", "", cell.lower()).removesuffix("s") in _HEADINGS
 
 
 def write_private(path: Path, text: str) -> None:

@@ -5,8 +5,10 @@ import subprocess
 import sys
 
 import pytest
+import typer
 
 from rig.showring import run
+from showring.cli import build_app
 
 BOT = "from showring import Bot\n\nclass {name}(Bot):\n    def act(self, turn):\n        {body}\n"
 
@@ -35,7 +37,22 @@ def test_help_imports_no_grpc_sql_or_celery():
     )
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "serve" in printed
-    assert not {"grpc", "sqlalchemy", "celery", "numpy", "fastapi"} & set(printed.splitlines()[-1].split())
+    assert not {"grpc", "sqlalchemy", "celery", "numpy", "fastapi", "chardet"} & set(printed.splitlines()[-1].split())
+
+
+def test_help_shows_no_value_for_a_flag(showring):
+    shown = showring("tournament", "show", "--help").stdout
+    assert "--watch" in shown
+    assert "bool" not in shown.lower()
+
+
+def test_every_command_that_reports_has_json():
+    def lacking(path, command):
+        if inner := getattr(command, "commands", None):
+            return [found for name, each in inner.items() for found in lacking([*path, name], each)]
+        return [] if any("--json" in parameter.opts for parameter in command.params) else [" ".join(path)]
+
+    assert set(lacking([], typer.main.get_command(build_app()))) <= {"connect", "serve"}
 
 
 def test_games_and_rules(showring):

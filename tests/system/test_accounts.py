@@ -37,15 +37,15 @@ def test_a_class_signs_up_by_invitation_and_no_secret_is_stored_or_logged(start_
         "Name;Email\r\nA\u200cda;a@example.org\r\n\r\n=Bob;b@example.org\r\n", "utf-16"
     )
     rows = list(csv.reader(admin(server, "invite", "--from", "class.csv").splitlines()))
-    assert [row[0] for row in rows] == ["name", "A\u200cda, a@example.org", "'=Bob, b@example.org"]
-    assert "is taken" in server.run("signup", "house", "--invitation", rows[1][1]).stderr
-    token = server.json("signup", "Ada", "--invitation", rows[1][1])["token"]
-    assert "has been used" in server.run("signup", "bob", "--invitation", rows[1][1]).stderr
+    assert [row[:2] for row in rows] == [["Name", "Email"], ["A\u200cda", "a@example.org"], ["'=Bob", "b@example.org"]]
+    assert "is taken" in server.run("signup", "house", "--invitation", rows[1][2]).stderr
+    token = server.json("signup", "Ada", "--invitation", rows[1][2])["token"]
+    assert "has been used" in server.run("signup", "bob", "--invitation", rows[1][2]).stderr
     with Wire(server.address, token) as bot:
         assert bot.expect("welcome").bot == "ada/bot"
     written = b"".join(file.read_bytes() for file in (server.log_file, *server.data.glob("showring.db*")))
     assert b"ada" in written
-    assert not any(secret.encode() in written for secret in (token, server.admin_token, rows[2][1]))
+    assert not any(secret.encode() in written for secret in (token, server.admin_token, rows[2][2]))
 
 
 def test_a_ban_or_a_rotation_ends_open_streams(bare_server, unique):

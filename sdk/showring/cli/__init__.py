@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from importlib.metadata import entry_points
+from typing import Any
 
 import typer
 
@@ -12,6 +13,7 @@ from showring.cli import accounts, duel, hosting, local, new, online, replays, t
 from showring.errors import ShowringError
 
 ENTRY_POINT_GROUP = "showring.commands"
+_HELP_FLAGS = ["-h", "--help"]
 
 
 def build_app() -> typer.Typer:
@@ -19,7 +21,7 @@ def build_app() -> typer.Typer:
         help="Bot ladders and tournaments for farm-themed tabletop games.",
         add_completion=False,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": _HELP_FLAGS},
     )
     panels: dict[str, list[Callable[..., None]]] = {
         "On this machine": [local.games, local.rules, new.new, local.play, duel.duel, replays.replay],
@@ -52,10 +54,13 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # With this on, gRPC now and then aborts a forked child, such as a bot's own or Celery's.
     os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows, say, can't hold every character
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):  # on Windows, a pipe or a file would get a code page that loses letters
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    command = typer.main.get_command(build_app())
+    _show_flags_bare(command)
     try:
-        sys.exit(build_app()(sys.argv[1:] or ["--help"], prog_name="showring", standalone_mode=False))
+        sys.exit(command(sys.argv[1:] or ["--help"], prog_name="showring", standalone_mode=False))
     except typer.TyperException as error:
         _fail(error.format_message(), error.exit_code)
     except ShowringError as error:
@@ -64,6 +69,15 @@ def main() -> None:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
     except typer.Abort:
         sys.exit(1)
+
+
+def _show_flags_bare(command: Any) -> None:
+    """Typer's help would show each flag as taking a <bool>."""
+    for parameter in command.get_params(typer.Context(command, help_option_names=_HELP_FLAGS)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for inner in getattr(command, "commands", {}).values():
+        _show_flags_bare(inner)
 
 
 def _fail(message: str, code: int) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from showring.cli.options import Authority, GameOption, Json, NameOption, Server, Token
-from showring.cli.output import print_json
+from showring.cli.output import report
 
 
 def signup(
@@ -23,10 +23,8 @@ def signup(
     with Calls.to(server, None, tls_ca) as calls:
         made = calls.accounts.SignUp(SignUpRequest(name=name, invitation=invitation.strip()))
     # Printed first: should saving fail, this is the only copy.
-    if as_json:
-        print_json({"account": made.account, "token": made.token})
-    else:
-        print(f"Welcome, {made.account}. Keep this token, to log in from other machines:\n{made.token}")
+    welcome = f"Welcome, {made.account}. Keep this token, to log in from other machines:\n{made.token}"
+    report(as_json, {"account": made.account, "token": made.token}, welcome)
     replace(calls.endpoint, token=made.token).save()
 
 
@@ -40,10 +38,8 @@ def login(server: Server = None, token: Token = None, tls_ca: Authority = None, 
     with Calls.to(server, token, tls_ca) as calls:
         identity = calls.accounts.WhoAmI(WhoAmIRequest())
     calls.endpoint.save()
-    if as_json:
-        print_json({"account": identity.account, "token": token})
-    else:
-        print(f"Logged in to {calls.endpoint.server} as {identity.bot or identity.account}.")
+    said = f"Logged in to {calls.endpoint.server} as {identity.bot or identity.account}."
+    report(as_json, {"account": identity.account, "token": token}, said)
 
 
 def token(
@@ -60,7 +56,4 @@ def token(
 
     with Calls.to(server, token, tls_ca) as calls:
         made = calls.accounts.CreateBotToken(CreateBotTokenRequest(game=game, name=name))
-    if as_json:
-        print_json({"token": made.token})
-    else:
-        print(made.token)
+    report(as_json, {"token": made.token}, made.token)

@@ -11,7 +11,7 @@ import typer
 from rich.console import RenderableType
 
 from showring.cli.options import Authority, Csv, GameOption, Json, NameOption, Server, Token
-from showring.cli.output import out, print_json, table
+from showring.cli.output import out, print_json, report, table
 from showring.errors import ShowringError
 from showring.files import to_csv
 
@@ -127,8 +127,9 @@ def watch(
     match_id: Annotated[int, typer.Argument(metavar="ID", min=1, max=1 << 62)],
     server: Server = None,
     tls_ca: Authority = None,
+    as_json: Json = False,
 ) -> None:
-    """Follow a match as the public sees it."""
+    """Follow a match as the public sees it. With --json, wait for its end and print the result."""
     from showring.client.calls import Calls
     from showring.protocol.messages import game_of
     from showring.v1.ladders_pb2 import MatchRequest
@@ -137,9 +138,10 @@ def watch(
     with Calls.to(server, None, tls_ca) as calls:
         game = game_of(calls.ladders.GetMatch(request).setup)
         for frame in calls.ladders.WatchMatch(request):
-            print(f"After {frame.moves} moves\n{game.text(json.loads(frame.view_json))}\n", flush=True)
+            if not as_json:
+                print(f"After {frame.moves} moves\n{game.text(json.loads(frame.view_json))}\n", flush=True)
         match = calls.ladders.GetMatch(request)
-    print(f"{_result(match)} ({match.outcome.reason or match.void_reason})")
+    report(as_json, _match_json(match), f"{_result(match)} ({match.outcome.reason or match.void_reason})")
 
 
 def standings_json(rows: Sequence[Standing]) -> list[dict[str, Any]]:

@@ -20,6 +20,10 @@ def print_json(value: object) -> None:
     print(json.dumps(value), flush=True)
 
 
+def report(as_json: bool, value: object, text: str) -> None:
+    print(json.dumps(value) if as_json else text, flush=True)
+
+
 @contextmanager
 def printing_aside() -> Iterator[None]:
     """Send all that bots print to standard error, even from a child process or a C library, to leave JSON alone."""

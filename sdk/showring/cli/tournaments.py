@@ -13,12 +13,12 @@ import typer
 
 from showring.cli import tournament_exports as exports
 from showring.cli.options import Authority, Csv, Json, Server, Token
-from showring.cli.output import err, out, print_json, table
+from showring.cli.output import err, out, print_json, report, table
 from showring.errors import ShowringError
-from showring.files import BadFile, read_bots, read_toml, to_csv
+from showring.files import BadFile, read_toml, to_csv
+from showring.rosters import read_bots
 
 if TYPE_CHECKING:
-    from showring.v1.tournaments_pb2 import Tournament
     from showring.v1.tournaments_pb2_grpc import TournamentsStub
 
 tournament = typer.Typer(help="Schedule tournaments, enter them and follow them.")
@@ -143,7 +143,7 @@ def _entry_command(method: str, done: str) -> Callable[..., None]:
 
         with _service(server, token, tls_ca) as service:
             changed = getattr(service, method)(EntryRequest(tournament_id=tournament_id, bot=bot))
-        _report(changed, as_json, f"{bot} {done} tournament {tournament_id}.")
+        report(as_json, exports.as_json(changed), f"{bot} {done} tournament {tournament_id}.")
 
     return command
 
@@ -156,7 +156,7 @@ def _control_command(method: str) -> Callable[..., None]:
 
         with _service(server, token, tls_ca) as service:
             changed = getattr(service, method)(TournamentRequest(tournament_id=tournament_id))
-        _report(changed, as_json, f"Tournament {tournament_id} is {changed.summary.status}.")
+        report(as_json, exports.as_json(changed), f"Tournament {tournament_id} is {changed.summary.status}.")
 
     return command
 
@@ -186,10 +186,3 @@ def _as_json(values: dict[str, Any], file: Path) -> str:
         return json.dumps(values, default=str, allow_nan=False)
     except ValueError as error:
         raise BadFile(f"{file}: inf and nan are not numbers that a tournament can use") from error
-
-
-def _report(changed: Tournament, as_json: bool, line: str) -> None:
-    if as_json:
-        print_json(exports.as_json(changed))
-    else:
-        print(line)
