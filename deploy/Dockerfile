@@ -3,7 +3,7 @@ FROM python:3.11-slim-bookworm
 
 # For hosted bots: the sandbox, and the second language.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends bubblewrap nodejs \
+    && apt-get install --yes --no-install-recommends bubblewrap libseccomp2 nodejs \
     && rm -r /var/lib/apt/lists/* \
     && useradd --system --create-home --home-dir /var/lib/showring showring
 

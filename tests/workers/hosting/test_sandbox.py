@@ -1,5 +1,6 @@
 """What a program can reach from inside the sandbox. tests/system/test_containment.py does this with whole bots."""
 
+import ctypes
 import json
 import os
 import site
@@ -8,7 +9,7 @@ import socket
 import pytest
 
 from rig.processes import find_program
-from workers.hosting import sandbox
+from workers.hosting import sandbox, syscalls
 from workers.hosting.limits import Allowance, BotFault, HostFault, Limits
 from workers.hosting.sandbox import Sandbox
 
@@ -98,6 +99,33 @@ say(made)
 
 def test_memory_cannot_be_kept_out_of_the_meters_sight(start):
     assert start("say(error_of(lambda: os.memfd_create('hoard')))")[1] == "ENOSYS"
+
+
+def test_the_filter_refuses_these_calls_and_lets_others_through(start):
+    """The arguments are invalid, so a call that reaches the kernel fails too, but not with ENOSYS."""
+    refused = """add_key bpf clone clone3 io_uring_setup keyctl memfd_create memfd_secret mq_open msgget
+        perf_event_open process_vm_writev ptrace request_key semget setns shmget unshare userfaultfd"""
+    number_of = ctypes.CDLL(syscalls.LIBRARY).seccomp_syscall_resolve_name
+    numbers = {name: number_of(name.encode()) for name in ("close", *refused.split())}
+    code = f"""
+import ctypes
+def error(number):
+    ctypes.CDLL(None, use_errno=True).syscall(number, *[ctypes.c_long(-1)] * 6)
+    return errno.errorcode[ctypes.get_errno()]
+say({{name: error(number) for name, number in {numbers}.items()}})
+"""
+    assert start(code)[1] == {"close": "EBADF"} | dict.fromkeys(refused.split(), "ENOSYS")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "fault"),
+    [("LIBRARY", "libabsent.so", "install the package libseccomp2"), ("_REFUSED", ["unheard_of"], "2.5.2 or later")],
+)
+def test_no_sandbox_is_made_without_the_whole_filter(start, monkeypatch, name, value, fault):
+    syscalls.seccomp_filter.cache_clear()
+    monkeypatch.setattr(syscalls, name, value)
+    with pytest.raises(HostFault, match=fault):
+        start("say(1)")
 
 
 def test_the_meter_adds_up_children_and_scratch_files(start):
