@@ -2,11 +2,14 @@
 
 Everyone starts in the upper bracket. Those who don't go through leave the event, or in a double knockout drop to the
 lower bracket. Those who go through take over the best seeds at their table, which keeps the bracket fixed.
+At tables of two the lower bracket is the standard one. At larger tables it is drawn round by round.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from math import ceil, inf
 
+from ladder.tournaments.formats import lower_bracket
 from ladder.tournaments.formats.model import Bracket, Field, Format, Pairing, Round, Stage, byes_in
 from ladder.tournaments.formats.scoring import NOTHING, points_at
 from ladder.tournaments.formats.swiss import fresh_tables
@@ -61,6 +64,8 @@ class Draw:
         self._stage, self._field, self._rounds = stage, field, rounds
         self._seeds = {entrant: seed for seed, entrant in enumerate(field.entrants)}
         self._upper, self._lower = set(field.entrants), set[int]()
+        #: The round in which each entrant of the lower bracket dropped to it.
+        self._drops: dict[int, int] = {}
         #: For those who are out: the round, and in a final what orders its table.
         self._exits: dict[int, tuple[float, ...]] = {}
         for number, pairings in enumerate(rounds if last_is_over else rounds[:-1]):
@@ -78,7 +83,13 @@ class Draw:
         upper_cuts, lower_cuts = _cuts(len(upper), len(lower), self._size, self._double)
         if not (upper_cuts or lower_cuts):
             return [Pairing((*upper, *lower), bracket=Bracket.FINAL, through=1)]
-        return self._upper_round(upper, upper_cuts) + self._lower_round(lower, lower_cuts)
+        if self._double and self._size == 2:
+            tables = lower_bracket.next_tables(self._rounds, partial(finishing_order, self._field))
+            if tables is not None:
+                standard = [Pairing(table, bracket=Bracket.LOWER, through=1) for table in tables]
+                return self._upper_round(upper, upper_cuts) + standard
+        waiting = _waiting(len(lower), self._size, upper_cuts)
+        return self._upper_round(upper, upper_cuts) + self._lower_round(lower, lower_cuts, waiting)
 
     def _upper_round(self, entrants: Sequence[int], cuts: Sequence[int]) -> Round:
         """The best seeds get the byes. The others are dealt out to the tables and back again."""
@@ -92,11 +103,13 @@ class Draw:
         pairings = _pairings(Bracket.UPPER, entrants[:resting], tables, cuts)
         return [pairings[place] for place in _bracket_order(len(pairings))]
 
-    def _lower_round(self, entrants: Sequence[int], cuts: Sequence[int]) -> Round:
+    def _lower_round(self, entrants: Sequence[int], cuts: Sequence[int], waiting: int) -> Round:
+        """Byes go to those who lasted longest in the upper bracket, and among them to those who have had fewest."""
         if not cuts:
             return []
         byes = byes_in(self._rounds)
-        resting = sorted(entrants, key=lambda entrant: byes[entrant])[: max(0, len(entrants) - len(cuts) * self._size)]
+        due_a_bye = sorted(entrants, key=lambda entrant: (-self._drops[entrant], byes[entrant]))
+        resting = due_a_bye[: max(waiting, len(entrants) - len(cuts) * self._size)]
         playing = {entrant: NOTHING for entrant in entrants if entrant not in resting}
         return _pairings(Bracket.LOWER, resting, fresh_tables(playing, self._size, self._rounds), cuts)
 
@@ -110,6 +123,7 @@ class Draw:
         self._upper -= beaten
         if replayed or (self._double and pairing.bracket is Bracket.UPPER):
             self._lower |= beaten
+            self._drops |= dict.fromkeys(beaten, number)
             return
         self._lower -= beaten
         points = points_at(pairing)
@@ -131,9 +145,15 @@ def _cuts(upper: int, lower: int, size: int, double: bool) -> tuple[list[int], l
         lower_cuts = [lower - lower_finalists] if upper else []
     elif lower >= size:
         # Once no more will drop, keep enough for one last full table.
-        out = min(lower // size * lower_finalists, lower if upper_cuts else lower - size)
+        tables = max(1, (lower - _waiting(lower, size, upper_cuts)) // size)
+        out = min(tables * lower_finalists, lower if upper_cuts else lower - size)
         lower_cuts = _spread(out, ceil(out / lower_finalists))
     return upper_cuts, lower_cuts
+
+
+def _waiting(lower: int, size: int, upper_cuts: Sequence[int]) -> int:
+    """The losers of the last upper table wait for the last lower one."""
+    return size // 2 if lower > size and not upper_cuts else 0
 
 
 def _spread(out: int, tables: int) -> list[int]:

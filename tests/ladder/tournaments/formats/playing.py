@@ -19,9 +19,9 @@ def by_seed(entrants):
     return {entrant: rank for rank, entrant in enumerate(sorted(entrants), 1)}
 
 
-def play_event(plan, field, result):
+def play_event(plan, field, result, history=()):
     """The rounds of each stage. `result` gives the ranks of a match's entrants."""
-    history = []
+    history = [list(rounds) for rounds in history]
     for _ in range(MOST_DRAWS):
         number, drawn = stages.draw(plan, field, history)
         if not drawn:

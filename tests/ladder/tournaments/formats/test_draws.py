@@ -125,6 +125,50 @@ def test_a_double_knockout_plays_its_final_again_if_the_unbeaten_finalist_loses(
     assert ranking(plan, field, history)[0] == (1, int(winners[-1]))
 
 
+def test_the_loser_of_the_upper_final_waits_for_the_lower_final():
+    def seed_five_recovers(entrants):
+        return by_seed(entrants) if 4 not in entrants or set(entrants) == {3, 4} else {4: 1, min(entrants): 2}
+
+    plan, field = [Stage(Format.DOUBLE_KNOCKOUT)], Field(range(5), 2)
+    (rounds,) = play_event(plan, field, seed_five_recovers)
+    lower = [[t.entrants for t in pairings if t.bracket is Bracket.LOWER and not t.is_bye] for pairings in rounds]
+    assert lower[:5] == [[], [], [(2, 4)], [(4, 3)], [(1, 3)]]
+    assert (3, 1) in ranking(plan, field, [rounds])
+
+
+#: A double knockout of five as release 0.1 drew it, with each table's winner first.
+RELEASED_BRACKET = [
+    {"upper": [(0,), (3, 4), (1,), (2,)]},
+    {"upper": [(0, 3), (1, 2)]},
+    {"upper": [(0, 1)], "lower": [(3,), (4, 2)]},
+    {"lower": [(4,), (3, 1)]},
+    {"lower": [(3, 4)]},
+    {"final": [(0, 3)]},
+]
+
+
+def released_rounds(count):
+    def decided(table, bracket):
+        fixtures = [Fixture(table, {table[0]: 1, table[1]: 2})] if table[1:] else []
+        return Pairing(table, fixtures, Bracket(bracket), through=1, placing=table)
+
+    return [[decided(table, side) for side in each for table in each[side]] for each in RELEASED_BRACKET[:count]]
+
+
+@pytest.mark.parametrize("played", range(1, len(RELEASED_BRACKET)))
+def test_a_double_knockout_that_a_released_server_began_is_played_out(played):
+    plan, field = [Stage(Format.DOUBLE_KNOCKOUT)], Field(range(5), 2)
+    history = play_event(plan, field, by_seed, [released_rounds(played)])
+    assert len(list(fixtures_of(history[0]))) == 8
+    assert [rank for rank, _ in ranking(plan, field, history)] == [1, 2, 3, 4, 5]
+
+
+def test_a_double_knockout_that_a_released_server_finished_keeps_its_places():
+    plan, field, history = [Stage(Format.DOUBLE_KNOCKOUT)], Field(range(5), 2), [released_rounds(6)]
+    assert ranking(plan, field, history) == [(1, 0), (2, 3), (3, 4), (4, 1), (5, 2)]
+    assert stages.draw(plan, field, history) == (1, [])
+
+
 def test_a_qualifier_seeds_its_top_into_the_final_and_they_finish_above_the_rest():
     plan, field = [Stage(Format.ROUND_ROBIN), Stage(Format.KNOCKOUT, top=4)], Field([5, 4, 3, 2, 1, 0], 2)
     history = play_event(plan, field, by_seed)

@@ -13,6 +13,7 @@ from ladder.tournaments.formats.seating import seats_taken
 from tests.ladder.tournaments.formats.playing import by_chance, play_event
 
 LARGEST_FIELD = 65
+SHARED_PLACES = {9: 4, 13: 4, 17: 8, 25: 8, 33: 16, 49: 16, 65: 32}
 
 
 def spread(counts):
@@ -74,12 +75,36 @@ def check_knockout(stage, field, rounds):
     assert resting == sorted(byes_in(rounds[:1])) == list(range(len(resting)))
 
 
+def check_double_knockout(stage, field, rounds):
+    check_knockout(stage, field, rounds)
+    upper, lower = ([t for t in tables_of(rounds) if t.bracket is side] for side in (Bracket.UPPER, Bracket.LOWER))
+    dropped_last = set(knockout.finishing_order(field, upper[-1])[upper[-1].through :])
+    assert all(dropped_last.isdisjoint(table.entrants) for table in lower[:-1])
+    assert not lower or dropped_last <= set(lower[-1].entrants)
+    if field.sides == 2:
+        check_standard_bracket(stage, field, rounds)
+
+
+def check_standard_bracket(stage, field, rounds):
+    """Places are shared as on any printed bracket, and a longer run in the upper one guarantees a better place."""
+    ranks = {place.score.entrant: place.rank for place in stages.standings([stage], field, [rounds], over=True)}
+    printed = [1, 2, 3, 4, 5, 5, 7, 7, *(first for first, sharing in SHARED_PLACES.items() for _ in range(sharing))]
+    assert sorted(ranks.values()) == printed[: len(ranks)]
+    upper_rounds = [upper for each in rounds if (upper := [t for t in each if t.bracket is Bracket.UPPER])]
+    for worst, pairings in zip([3, 5, 9, 17, 33, 65], reversed(upper_rounds[1:]), strict=False):
+        assert all(ranks[entrant] <= worst for pairing in pairings for entrant in pairing.entrants)
+    # Nobody meets, on dropping from the second round, an entrant whom it beat in the first.
+    if len(ranks) > 4:
+        first = {frozenset(table.entrants) for table in rounds[0]}
+        assert not any(frozenset(table.entrants) in first for table in tables_of(rounds[2:3]))
+
+
 CHECKS = {
     Format.ROUND_ROBIN: check_round_robin,
     Format.GAUNTLET: check_gauntlet,
     Format.SWISS: check_swiss,
     Format.KNOCKOUT: check_knockout,
-    Format.DOUBLE_KNOCKOUT: check_knockout,
+    Format.DOUBLE_KNOCKOUT: check_double_knockout,
 }
 
 
