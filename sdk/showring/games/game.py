@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 import msgspec
 
 from showring.errors import ShowringError, printable, suggest
+from showring.games.encoding import Encoding
 from showring.games.rng import Seed
 from showring.games.state import State
 
@@ -90,6 +91,10 @@ class Game(ABC):
     def rule_of_thumb(self, view: Any, legal_actions: Sequence[str], random: Random) -> str:
         """The `greedy` bot's choice."""
         return random.choice(legal_actions)
+
+    def encoding(self) -> Encoding | None:
+        """The game as numbers, which `showring.learn` needs. A game may do without."""
+        return None
 
     def text(self, view: Any) -> str:
         """A view, drawn for a terminal."""

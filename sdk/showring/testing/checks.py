@@ -14,6 +14,7 @@ from jsonschema import Draft202012Validator
 
 from showring.games import Game, IllegalAction, Rng, State
 from showring.games.catalogue import game_class
+from showring.games.encoding import LARGEST, Encoding
 from showring.testing.play import everything_seen, fingerprint, random_actions, random_play, setups
 
 MOST_STEPS = 50_000
@@ -64,15 +65,19 @@ def _check_match(game: Game, seed: int, positions: int, secrets: dict[str, bool]
     rng = Rng(seed, "kit")
     examined = {0, len(steps) - 1, *(rng.below(len(steps)) for _ in range(positions - 2))}
     played = sorted({action for actions in steps for action in actions.values()})
-    state = game.start(seed)
+    state, encoding = game.start(seed), game.encoding()
     for number, actions in enumerate(steps):
+        if encoding:
+            _check_numbering(encoding, state)
         if number in examined:
+            _check_features(game, state)
             _check_views(game, state)
             _check_legal_actions(game, state, rng)
             _check_illegal_actions(game, state, rng, rng.shuffled(played)[:20])
             _check_samples(game, state, rng, secrets)
         state.apply(actions)
     _check_views(game, state)
+    _check_features(game, state)
     _require(_is_refused(state, steps[-1]) and _is_refused(state, {}), "a finished match accepts actions")
     untouched = game.start(seed)
     for actions in steps:
@@ -107,6 +112,29 @@ def _check_views(game: Game, state: State) -> None:
     _require(everything_seen(game, state) == before, "changing a view changes the state")
     prospects = state.prospects()
     _require(len(prospects) == game.seats and all(0 <= p <= 1 for p in prospects), "prospects must be from 0 to 1")
+
+
+def _check_numbering(encoding: Encoding, state: State) -> None:
+    for seat in state.to_move:
+        for action in set(state.legal_actions(seat)).difference(encoding.numbers):
+            raise GameFault(f"the encoding has no number for {action!r}")
+
+
+def _check_features(game: Game, state: State) -> None:
+    encoding, other = game.encoding(), type(game)(game.seats, **game.options).encoding()
+    if encoding is None or other is None:
+        return
+    _require(encoding.actions == other.actions, "the encoding numbers the actions differently each time")
+    for seat in {*state.to_move[:1], game.seats - 1}:
+        view = state.view(seat)
+        try:
+            features = encoding.features(view, seat)
+        except LookupError as error:
+            raise GameFault(f"the encoding doesn't fit the view: {error!r}") from error
+        _require(view == state.view(seat), "encoding a view changes it")
+        _require(len(features) == encoding.size, "a view's array is not of the encoding's size")
+        _require(-LARGEST <= min(features) <= max(features) <= LARGEST, "a view's array has a number out of range")
+        _require(features == other.features(json.loads(json.dumps(view)), seat), "an array needs more than the view")
 
 
 def _scribble_on(data: object) -> None:

@@ -6,6 +6,7 @@ from typing import TypedDict
 import pytest
 
 from showring.games import Game, Rng, State
+from showring.games.encoding import Counts, Encoding, From, Number, OneOf, Record, Row
 from showring.testing import GameFault, check_game
 
 
@@ -144,3 +145,27 @@ class Unrepeatable(HighCard):
 def test_a_game_that_depends_on_the_hash_seed_fails():
     with pytest.raises(GameFault, match="another PYTHONHASHSEED"):
         check_game(Unrepeatable)
+
+
+CALLS = ("high", "low", "same")
+
+
+def test_a_sound_encoding_passes(monkeypatch):
+    monkeypatch.setattr(HighCard, "encoding", lambda game: Encoding(2, CALLS, Record(calls=Counts(CALLS))))
+    check_game(HighCard)
+
+
+@pytest.mark.parametrize(
+    ("actions", "view", "fault"),
+    [
+        (CALLS[:2], Record(), "no number for 'same'"),
+        (CALLS, Record(calls=Row(3, OneOf(CALLS))), "doesn't fit the view"),
+        (CALLS, Record(calls=Counts(["high"])), "doesn't fit the view"),
+        (CALLS, From(lambda view: random.random(), Number()), "needs more than the view"),
+        (CALLS, From(lambda view: view["hands"].clear(), Number()), "encoding a view changes it"),
+    ],
+)
+def test_a_faulty_encoding_fails(monkeypatch, actions, view, fault):
+    monkeypatch.setattr(HighCard, "encoding", lambda game: Encoding(2, actions, view))
+    with pytest.raises(GameFault, match=fault):
+        check_game(HighCard)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from random import Random
 
-from showring.games.dung_and_dragons import drawing, greedy, sampling
+from showring.games.dung_and_dragons import drawing, encoding, greedy, sampling
 from showring.games.dung_and_dragons.rules import DungAndDragonsState
 from showring.games.dung_and_dragons.view import DungAndDragonsView
+from showring.games.encoding import Encoding
 from showring.games.game import Game
 from showring.games.rng import Rng, Seed
 
@@ -32,6 +33,9 @@ class DungAndDragons(Game):
 
     def rule_of_thumb(self, view: DungAndDragonsView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions, random)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: DungAndDragonsView) -> str:
         return drawing.text(view)

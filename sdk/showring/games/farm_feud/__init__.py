@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
-from showring.games.farm_feud import drawing, greedy
+from showring.games.encoding import Encoding
+from showring.games.farm_feud import drawing, encoding, greedy
 from showring.games.farm_feud.rules import FarmFeudState
 from showring.games.farm_feud.view import FarmFeudView
 from showring.games.game import Game
@@ -29,6 +30,9 @@ class FarmFeud(Game):
 
     def rule_of_thumb(self, view: FarmFeudView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions, random)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: FarmFeudView) -> str:
         return drawing.text(view)

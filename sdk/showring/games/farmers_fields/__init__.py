@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import ClassVar
 
-from showring.games.farmers_fields import drawing, greedy, sampling
+from showring.games.encoding import Encoding
+from showring.games.farmers_fields import drawing, encoding, greedy, sampling
 from showring.games.farmers_fields.fields import sown
 from showring.games.farmers_fields.rules import FieldsState
 from showring.games.farmers_fields.view import FieldsView
@@ -38,6 +39,9 @@ class FarmersFields(Game):
 
     def rule_of_thumb(self, view: FieldsView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions, random)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: FieldsView) -> str:
         return drawing.text(view)

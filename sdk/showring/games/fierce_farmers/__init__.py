@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
-from showring.games.fierce_farmers import drawing, greedy
+from showring.games.encoding import Encoding
+from showring.games.fierce_farmers import drawing, encoding, greedy
 from showring.games.fierce_farmers.rules import FierceFarmersState
 from showring.games.fierce_farmers.view import FierceFarmersView
 from showring.games.game import Game
@@ -29,6 +30,9 @@ class FierceFarmers(Game):
 
     def rule_of_thumb(self, view: FierceFarmersView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions, random)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: FierceFarmersView) -> str:
         return drawing.text(view)

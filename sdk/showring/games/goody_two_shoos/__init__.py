@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import ClassVar
 
+from showring.games.encoding import Encoding
 from showring.games.game import Game, Option
-from showring.games.goody_two_shoos import drawing, greedy, sampling
+from showring.games.goody_two_shoos import drawing, encoding, greedy, sampling
 from showring.games.goody_two_shoos.rules import GoodyState
 from showring.games.goody_two_shoos.view import GoodyView
 from showring.games.rng import Rng, Seed
@@ -33,6 +34,9 @@ class GoodyTwoShoos(Game):
 
     def rule_of_thumb(self, view: GoodyView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: GoodyView) -> str:
         return drawing.text(view)

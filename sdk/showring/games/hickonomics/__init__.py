@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from random import Random
 
+from showring.games.encoding import Encoding
 from showring.games.game import Game
-from showring.games.hickonomics import drawing, greedy, sampling
+from showring.games.hickonomics import drawing, encoding, greedy, sampling
 from showring.games.hickonomics.rules import HickState
 from showring.games.hickonomics.view import HickView
 from showring.games.rng import Rng, Seed
@@ -31,6 +32,9 @@ class Hickonomics(Game):
 
     def rule_of_thumb(self, view: HickView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions, random)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: HickView) -> str:
         return drawing.text(view)

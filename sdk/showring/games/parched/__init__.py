@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import ClassVar
 
+from showring.games.encoding import Encoding
 from showring.games.game import BadSetup, Game, Option
-from showring.games.parched import drawing, greedy
+from showring.games.parched import drawing, encoding, greedy
 from showring.games.parched.rules import TWO_IN_RESERVE, VARIANTS, ParchedState, side_of
 from showring.games.parched.view import ParchedView
 from showring.games.rng import Rng, Seed
@@ -42,6 +43,9 @@ class Parched(Game):
 
     def rule_of_thumb(self, view: ParchedView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions, random)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: ParchedView) -> str:
         return drawing.text(view)

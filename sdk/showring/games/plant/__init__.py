@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from random import Random
 
+from showring.games.encoding import Encoding
 from showring.games.game import Game
-from showring.games.plant import drawing, greedy
+from showring.games.plant import drawing, encoding, greedy
 from showring.games.plant.rules import PlantState
 from showring.games.plant.view import PlantView
 from showring.games.rng import Seed
@@ -29,6 +30,9 @@ class Plant(Game):
 
     def rule_of_thumb(self, view: PlantView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions, random)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: PlantView) -> str:
         return drawing.text(view)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from random import Random
 
+from showring.games.encoding import Encoding
 from showring.games.game import Game
-from showring.games.reap_what_you_sow import drawing, greedy, sampling
+from showring.games.reap_what_you_sow import drawing, encoding, greedy, sampling
 from showring.games.reap_what_you_sow.rules import ReapWhatYouSowState
 from showring.games.reap_what_you_sow.view import ReapWhatYouSowView
 from showring.games.rng import Rng, Seed
@@ -29,6 +30,9 @@ class ReapWhatYouSow(Game):
 
     def rule_of_thumb(self, view: ReapWhatYouSowView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions, random)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: ReapWhatYouSowView) -> str:
         return drawing.text(view)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from random import Random
 
+from showring.games.encoding import Encoding
 from showring.games.game import Game
 from showring.games.rng import Rng, Seed
-from showring.games.seeds_of_war import drawing, greedy, sampling
+from showring.games.seeds_of_war import drawing, encoding, greedy, sampling
 from showring.games.seeds_of_war.rules import SeedsOfWarState
 from showring.games.seeds_of_war.view import SeedsOfWarView
 
@@ -29,6 +30,9 @@ class SeedsOfWar(Game):
 
     def rule_of_thumb(self, view: SeedsOfWarView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions, random)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: SeedsOfWarView) -> str:
         return drawing.text(view)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from random import Random
 
+from showring.games.encoding import Encoding
 from showring.games.game import Game
 from showring.games.rng import Rng, Seed
-from showring.games.sow_and_grow import drawing, greedy
+from showring.games.sow_and_grow import drawing, encoding, greedy
 from showring.games.sow_and_grow.rules import SowState
 from showring.games.sow_and_grow.view import SowView
 
@@ -29,6 +30,9 @@ class SowAndGrow(Game):
 
     def rule_of_thumb(self, view: SowView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: SowView) -> str:
         return drawing.text(view)

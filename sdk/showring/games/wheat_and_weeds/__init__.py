@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import ClassVar
 
+from showring.games.encoding import Encoding
 from showring.games.game import Game, Option
 from showring.games.rng import Rng, Seed
-from showring.games.wheat_and_weeds import drawing, greedy
+from showring.games.wheat_and_weeds import drawing, encoding, greedy
 from showring.games.wheat_and_weeds.rules import WheatAndWeedsState
 from showring.games.wheat_and_weeds.view import WheatAndWeedsView
 
@@ -33,6 +34,9 @@ class WheatAndWeeds(Game):
 
     def rule_of_thumb(self, view: WheatAndWeedsView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions, random)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: WheatAndWeedsView) -> str:
         return drawing.text(view)

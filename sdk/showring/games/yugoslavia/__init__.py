@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from random import Random
 
+from showring.games.encoding import Encoding
 from showring.games.game import Game
 from showring.games.rng import Rng, Seed
-from showring.games.yugoslavia import drawing, greedy
+from showring.games.yugoslavia import drawing, encoding, greedy
 from showring.games.yugoslavia.rules import YugoslaviaState
 from showring.games.yugoslavia.view import YugoslaviaView
 
@@ -29,6 +30,9 @@ class Yugoslavia(Game):
 
     def rule_of_thumb(self, view: YugoslaviaView, legal_actions: Sequence[str], random: Random) -> str:
         return greedy.choose(view, legal_actions, random)
+
+    def encoding(self) -> Encoding:
+        return encoding.at(self.seats)
 
     def text(self, view: YugoslaviaView) -> str:
         return drawing.text(view)
