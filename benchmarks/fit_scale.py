@@ -11,7 +11,7 @@ from time import perf_counter, process_time
 import numpy as np
 
 from ladder.rating.fit import Result, fit
-from ladder.rating.posterior import Floats, Integers
+from ladder.rating.roster import Floats, Integers
 from ladder.rating.scale import CENTRE, POINTS_PER_LOGIT
 
 MOST_SECONDS = 10

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ladder.rating.scale import NEWCOMER, Fit, Rating, successor_of
+from ladder.rating.scale import NEWCOMER, Advantage, Fit, Rating, successor_of
 
-__all__ = ["NEWCOMER", "Fit", "Rating", "Result", "fit", "successor_of"]
+__all__ = ["NEWCOMER", "Advantage", "Fit", "Rating", "Result", "fit", "successor_of"]
 
 
 class Result(NamedTuple):
@@ -26,19 +26,26 @@ def fit(
     predecessors: Mapping[Any, Any] = {},
     start: Mapping[Any, float] = {},
     prior: bool = True,
+    anchors: Mapping[Any, float] = {},
+    seat_advantage: bool = False,
 ) -> Fit:
     """The Plackett-Luce ratings of everyone in `results` or `predecessors`.
 
     `predecessors` maps a version to the one before it, near which it is expected to lie. `start` holds earlier
     ratings, and only saves time. With `prior` off this is the plain maximum-likelihood fit, each group's mean being
     1500, and a ShowringError is raised if that leaves a rating infinite.
+
+    `anchors` holds some players at given ratings. They set the scale, and intervals are then for the distance from
+    them. `seat_advantage` fits what each seat is worth at each size of table, and takes that out of the ratings.
     """
     # SciPy is slow to load, and most importers of this package never fit.
     from ladder.rating.plackett_luce import Rankings
-    from ladder.rating.posterior import Roster, estimate
+    from ladder.rating.posterior import estimate
+    from ladder.rating.roster import Roster
 
     roster = Roster(predecessors)
-    rankings = Rankings(results, roster)
+    rankings = Rankings(results, roster, seat_advantage)
+    roster.anchor(anchors)
     if not prior:
         rankings.require_finite_ratings(roster)
     return estimate(rankings, roster, start, prior)

@@ -6,18 +6,21 @@ A side wins a contest with odds in proportion to exp(strength), and a team's str
 Tied sides are taken to finish in a random order, after Efron: each takes an equal share of the wins for the places
 that they fill, and is present in a contest as far as it would still be unplaced. For two sides that makes a draw
 half a win each.
+
+A seat's advantage adds to the strength of whoever holds the seat.
 """
 
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ladder.rating.posterior import Floats, Integers, Matrix, Roster
-from showring.errors import ShowringError, printable
+from ladder.rating.posterior import NoFiniteRating
+from ladder.rating.roster import Floats, Integers, Matrix, Roster
+from showring.errors import printable
 
 _ROWS_AT_ONCE = 200  # few enough that they are gone before the garbage collector looks
 _BATCH_CELLS = 200_000  # few enough that a batch's arrays stay in the processor's cache
@@ -25,10 +28,6 @@ _MOST_TEAMS_DENSE = 2_000
 _MANY_SIDES = 8
 
 _Row = tuple[tuple[Hashable, ...], tuple[int, ...], tuple[int, ...] | None]
-
-
-class NoFiniteRating(ShowringError):
-    """Without a prior, the results push a rating to infinity."""
 
 
 class _Team(tuple[Hashable, ...]):
@@ -77,14 +76,17 @@ class _Batch:
 class Rankings:
     """Finishing orders as evidence. The sums run over teams, a lone player being a team of one."""
 
-    def __init__(self, results: Iterable[_Row], roster: Roster) -> None:
+    def __init__(self, results: Iterable[_Row], roster: Roster, by_seat: bool) -> None:
         teams = Roster({})
-        self._batches = list(_batches(*_columns(results, teams)))
-        members = [team if isinstance(team, _Team) else (team,) for team in teams]
-        sizes = np.array([len(team) for team in members], dtype=np.intp)
-        players = np.array([roster[player] for team in members for player in team], dtype=np.intp)
-        rows = np.repeat(np.arange(len(teams)), sizes)
-        self._members: Matrix = Matrix((1 / sizes[rows], (rows, players)), shape=(len(teams), len(roster)))
+        self._batches = list(_batches(*_columns(map(_with_seats, results) if by_seat else results, teams)))
+        members: list[Any] = [team if isinstance(team, _Team) else (team,) for team in teams]
+        self._players = self._members = _shares(
+            [[roster[member[0] if by_seat else member] for member in team] for team in members], len(roster)
+        )
+        if by_seat:
+            roster.table_sizes = sorted({size for team in members for _, size, _ in team})
+            seats = [[roster.seats_at(size)[seat] for _, size, seat in team] for team in members]
+            self._members = Matrix(sparse.hstack([self._players, _shares(seats, sum(roster.table_sizes))]))
         self._to_players = self._members.T.tocsr()
         self._wins = np.zeros(len(teams))
         self.matches: Integers = np.zeros(len(roster), dtype=np.intp)
@@ -92,7 +94,7 @@ class Rankings:
             np.add.at(self._wins, batch.teams.ravel(), batch.wins.ravel())
             sides, count = batch.teams.shape
             seated = (np.ones(sides * count), batch.teams.T.ravel(), sides * np.arange(count + 1))
-            played = Matrix(seated, shape=(count, len(teams))) @ self._members
+            played = Matrix(seated, shape=(count, len(teams))) @ self._players
             self.matches += np.bincount(played.indices, minlength=len(roster))
 
     def log_likelihood(self, strengths: Floats) -> float:
@@ -120,8 +122,9 @@ class Rankings:
     def require_finite_ratings(self, roster: Roster) -> None:
         """Refuse results in which some players never lost to, or never beat, the others that they are linked to."""
         held_off = _graph((batch.held_off() for batch in self._batches), len(self._wins))
-        versions = _graph([_Edges(roster.later, roster.earlier, np.ones(len(roster.later)))], len(roster))
-        graph = (self._to_players @ held_off @ self._members + versions + versions.T).tocoo()
+        pairs = [(roster.later, roster.earlier), (roster.anchored[1:], roster.anchored[:-1])]
+        ties = _graph([_Edges(one, other, np.ones(len(one))) for one, other in pairs], len(roster))
+        graph = (self._players.T @ held_off @ self._players + ties + ties.T).tocoo()
         _, circles = connected_components(graph, connection="strong")
         one_way = circles[graph.row] != circles[graph.col]
         if not one_way.any():
@@ -135,6 +138,19 @@ class Rankings:
         who = name if sizes[number] == 1 else f"a set of {sizes[number]} players with {name} in it"
         verb = "lost to" if number in unbeaten else "beat"
         raise NoFiniteRating(f"{who} never {verb} anyone else, so only a fit with the prior can rate these results")
+
+
+def _with_seats(result: _Row) -> _Row:
+    """A player counts as another team in each seat."""
+    players, ranks, sides = result
+    return tuple((player, len(players), seat) for seat, player in enumerate(players)), ranks, sides
+
+
+def _shares(teams: list[list[int]], columns: int) -> Matrix:
+    """The matrix that takes the mean over each team."""
+    sizes = np.array([len(team) for team in teams], dtype=np.intp)
+    rows = np.repeat(np.arange(len(teams)), sizes)
+    return Matrix((1 / sizes[rows], (rows, np.fromiter(chain(*teams), np.intp))), shape=(len(teams), columns))
 
 
 def _graph(parts: Iterable[_Edges], nodes: int) -> Matrix:

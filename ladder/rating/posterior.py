@@ -1,51 +1,46 @@
 """From any evidence about strengths to ratings: the prior, the peak of the posterior, and its width.
 
 Strengths are in logits about 0. A player's first version is drawn from a normal distribution whose width is estimated
-along with the strengths, and each later version from one about its predecessor.
+along with the strengths, and each later version from one about its predecessor. Seats' advantages, if there are any,
+follow the players' strengths in every array, and have a normal distribution and a width of their own.
 """
 
-from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
 from math import sqrt
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
-from scipy.linalg import cholesky, lapack
-from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import cg
 
-from ladder.rating.scale import CENTRE, INTERVAL_DEVIATIONS, POINTS_PER_LOGIT, USUAL_SPREAD, VERSION_STEP, Fit, Rating
+from ladder.rating.covariance import Covariance
+from ladder.rating.roster import Floats, Integers, Matrix, Roster
+from ladder.rating.scale import (
+    CENTRE,
+    INTERVAL_DEVIATIONS,
+    POINTS_PER_LOGIT,
+    USUAL_SEAT_SPREAD,
+    USUAL_SPREAD,
+    VERSION_STEP,
+    Advantage,
+    Fit,
+    Rating,
+)
+from showring.errors import ShowringError
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.integer[Any]]
-Matrix = sparse.csr_array
-
-#: The most players whose covariance is worked out together. The cost grows with the cube of this.
-LARGEST_BLOCK = 1_000
-
-_USUAL_WIDTH = USUAL_SPREAD / POINTS_PER_LOGIT
-_USUAL_WIDTH_WEIGHT = 3  # the usual width counts for as much as this many well-measured players
+_USUAL_SPREAD_WEIGHT = 3  # the usual width counts for as much as this many well-measured players
+_USUAL_SEAT_SPREAD_WEIGHT = 1
 _WIDEST = 1_000 / POINTS_PER_LOGIT
 _FLAT = 1e4  # a width that pulls on nothing, yet keeps the equations solvable
+_UNMEASURED = 10_000  # an interval in points that only the flat prior can have left
 _TOLERANCE = 1 / POINTS_PER_LOGIT  # after a Newton step this short, the error left is far smaller
 _SAFE_STEP = 0.5  # the curvature changes too little over this distance for a step to overshoot
 _LONGEST_STEP = 4.0
 _MOST_STEPS = 100
 
 
-class Roster(dict[Hashable, int]):
-    """Numbers the players as they turn up."""
-
-    def __init__(self, predecessors: Mapping[Any, Any]) -> None:
-        pairs = [(self[later], self[earlier]) for later, earlier in predecessors.items()]
-        #: The numbers of the versions that have a predecessor, and of those predecessors.
-        self.later, self.earlier = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
-
-    def __missing__(self, player: Hashable) -> int:
-        number = self[player] = len(self)
-        return number
+class NoFiniteRating(ShowringError):
+    """Without a prior, the results push a rating to infinity."""
 
 
 class Evidence(Protocol):
@@ -64,22 +59,19 @@ def estimate(evidence: Evidence, roster: Roster, start: Mapping[Any, float], wit
     """Climb to the most probable strengths by Newton's method, and take intervals from the curvature there."""
     if not roster:
         return Fit({}, USUAL_SPREAD if with_prior else None, [])
-    strengths = (np.array([start.get(player, CENTRE) for player in roster]) - CENTRE) / POINTS_PER_LOGIT
-    prior = _Prior(roster, _USUAL_WIDTH if with_prior else _FLAT)
+    strengths, freedoms, prior = roster.strengths(start), roster.freedoms(), _Prior(roster, with_prior)
     for _ in range(_MOST_STEPS):
         gradient, information = evidence.derivatives(strengths)
         precision = prior.precision()
-        curvature = information + precision
-        step = _newton_step(curvature, gradient - precision @ strengths)
+        curvature = Matrix(freedoms.T @ (information + precision) @ freedoms)
+        step = freedoms @ _newton_step(curvature, freedoms.T @ (gradient - precision @ strengths))
         strengths = _climb(evidence, precision, strengths, step)
-        covariance = _Covariance.of(curvature, strengths, evidence.matches, with_prior)
-        width_change = prior.adapt(strengths, covariance.own) if with_prior else 0
+        covariance = Covariance.of(curvature, roster, strengths, evidence.matches, with_prior)
+        width_change = prior.adapt(strengths, covariance) if with_prior else 0
         if max(np.abs(step).max(), width_change) < _TOLERANCE:
             break
-    if not with_prior:
-        strengths -= (np.bincount(covariance.groups, strengths) / np.bincount(covariance.groups))[covariance.groups]
-    ratings = CENTRE + POINTS_PER_LOGIT * strengths
-    intervals = INTERVAL_DEVIATIONS * POINTS_PER_LOGIT * np.sqrt(covariance.against_field)
+    ratings = _ratings(strengths[: len(roster)], roster, covariance.groups, with_prior)
+    intervals = _intervals(covariance.against_field)
     players = list(roster)
     best_first = np.argsort(-ratings, kind="stable").tolist()
     groups: dict[int, list[Hashable]] = {}
@@ -87,33 +79,80 @@ def estimate(evidence: Evidence, roster: Roster, start: Mapping[Any, float], wit
         groups.setdefault(covariance.groups[number], []).append(players[number])
     return Fit(
         {players[n]: Rating(float(ratings[n]), float(intervals[n]), int(evidence.matches[n])) for n in best_first},
-        prior.width * POINTS_PER_LOGIT if with_prior else None,
+        prior.players.width * POINTS_PER_LOGIT if with_prior else None,
         sorted(groups.values(), key=len, reverse=True),
+        {size: _advantages(strengths[len(roster) :], covariance, roster.seats_at(size)) for size in roster.table_sizes},
     )
 
 
-class _Prior:
-    def __init__(self, roster: Roster, width: float) -> None:
-        self.width = width
-        self._is_first = np.ones(len(roster), dtype=bool)
-        self._is_first[roster.later] = False
-        each = sparse.eye_array(len(roster), format="csr")
-        changes = each[roster.later] - each[roster.earlier]
-        self._between_versions = Matrix(changes.T @ changes) * (POINTS_PER_LOGIT / VERSION_STEP) ** 2
-        self._on_firsts = sparse.diags_array(self._is_first.astype(float), format="csr")
+def _ratings(strengths: Floats, roster: Roster, groups: Integers, one_field: bool) -> Floats:
+    """Strengths in points, placed by the anchors where there are some."""
+    fields = np.zeros_like(groups) if one_field else groups
+    if not one_field:
+        strengths = strengths - (np.bincount(groups, strengths) / np.bincount(groups))[groups]
+    ratings = CENTRE + POINTS_PER_LOGIT * strengths
+    if len(roster.anchored):
+        first = roster.anchored[0]
+        ratings[fields == fields[first]] += roster.anchor_ratings[0] - ratings[first]
+        ratings[roster.anchored] = roster.anchor_ratings
+    return ratings
 
-    def precision(self) -> Matrix:
-        return Matrix(self._between_versions + self._on_firsts / self.width**2)
+
+def _intervals(variances: Floats) -> Floats:
+    return INTERVAL_DEVIATIONS * POINTS_PER_LOGIT * np.sqrt(np.maximum(0, variances))
+
+
+def _advantages(strengths: Floats, covariance: Covariance, table: range) -> list[Advantage]:
+    less_mean = np.eye(len(strengths))[table]
+    less_mean -= less_mean.mean(axis=0)
+    intervals = _intervals(np.diag(less_mean @ covariance.seats @ less_mean.T))
+    if intervals.max() > _UNMEASURED:
+        raise NoFiniteRating(
+            "a seat always won, always lost or always had the same players,"
+            " so only a fit with the prior can say what the seats are worth"
+        )
+    points = POINTS_PER_LOGIT * less_mean @ strengths
+    return [Advantage(*each) for each in zip(points.tolist(), intervals.tolist(), strict=True)]
+
+
+class _Spread:
+    """The width of a normal prior about 0. `weight` is how many well-measured cases the usual width counts for."""
+
+    def __init__(self, usual_points: float, weight: float, in_use: bool) -> None:
+        self._usual, self._weight = usual_points / POINTS_PER_LOGIT, weight
+        self.width = self._usual if in_use else _FLAT
 
     def adapt(self, strengths: Floats, variances: Floats) -> float:
         """Move the width towards the one that makes the results most probable, and return how far it went.
 
-        This is MacKay's update: a player counts to the extent that results, rather than the prior, have placed it.
+        This is MacKay's update: a strength counts to the extent that results, rather than the prior, have placed it.
         """
-        measured = np.sum(1 - variances[self._is_first] / self.width**2) + _USUAL_WIDTH_WEIGHT
-        squares = np.sum(strengths[self._is_first] ** 2) + _USUAL_WIDTH_WEIGHT * _USUAL_WIDTH**2
+        measured = np.sum(1 - variances / self.width**2) + self._weight
+        squares = np.sum(strengths**2) + self._weight * self._usual**2
         before, self.width = self.width, min(_WIDEST, sqrt(squares / measured))
         return abs(self.width - before)
+
+
+class _Prior:
+    def __init__(self, roster: Roster, in_use: bool) -> None:
+        self.players = _Spread(USUAL_SPREAD, _USUAL_SPREAD_WEIGHT, in_use)
+        self.seats = _Spread(USUAL_SEAT_SPREAD, _USUAL_SEAT_SPREAD_WEIGHT, in_use)
+        self._firsts = np.setdiff1d(np.arange(len(roster)), roster.later)
+        self._seats = len(roster) + np.arange(sum(roster.table_sizes))
+        each = sparse.eye_array(len(roster) + len(self._seats), format="csr")
+        changes = each[roster.later] - each[roster.earlier]
+        self._between_versions = Matrix(changes.T @ changes) * (POINTS_PER_LOGIT / VERSION_STEP) ** 2
+
+    def precision(self) -> Matrix:
+        own = np.zeros(self._between_versions.shape[0])
+        own[self._firsts], own[self._seats] = self.players.width**-2, self.seats.width**-2
+        return Matrix(self._between_versions + sparse.diags_array(own, format="csr"))
+
+    def adapt(self, strengths: Floats, covariance: Covariance) -> float:
+        return max(
+            self.players.adapt(strengths[self._firsts], covariance.own[self._firsts]),
+            self.seats.adapt(strengths[self._seats], np.diag(covariance.seats)),
+        )
 
 
 def _newton_step(curvature: Matrix, gradient: Floats) -> Floats:
@@ -130,39 +169,3 @@ def _climb(evidence: Evidence, precision: Matrix, strengths: Floats, step: Float
     while np.abs(step).max() > _SAFE_STEP and height(strengths + step) < height(strengths):
         step = step / 2
     return strengths + step
-
-
-@dataclass(frozen=True)
-class _Covariance:
-    """What is needed of the inverse of the posterior's curvature."""
-
-    groups: Integers
-    own: Floats
-    #: The variance of a strength less the field's mean. Results can't say where the whole field lies, so `own` has a
-    #: part that never shrinks. The mean is weighted by matches, or each newcomer would blur everybody.
-    against_field: Floats
-
-    @classmethod
-    def of(cls, curvature: Matrix, strengths: Floats, matches: Integers, one_field: bool) -> "_Covariance":
-        _, groups = connected_components(curvature, directed=False)
-        fields = np.zeros_like(groups) if one_field else groups
-        weights = matches / np.maximum(1, np.bincount(fields, matches))[fields]
-        own, with_field = np.empty_like(strengths), np.empty_like(strengths)
-        for block in _blocks(groups, strengths):
-            root, _ = lapack.dtrtri(cholesky(curvature[block][:, block].toarray()))  # the inverse is root @ root.T
-            own[block], with_field[block] = np.square(root).sum(axis=1), root @ (weights[block] @ root)
-        of_field = np.bincount(fields, weights * with_field)[fields]
-        return cls(groups, own, np.maximum(0, own - 2 * with_field + of_field))
-
-
-def _blocks(groups: Integers, strengths: Floats) -> Iterator[Integers]:
-    """Whole groups where they fit in a block, which is exact. A larger one is cut into bands of like strength."""
-    order = np.lexsort((strengths, groups))
-    group_starts = np.searchsorted(groups[order], groups[order])
-    first = 0
-    while first < len(order):
-        last = first + LARGEST_BLOCK
-        if last < len(order) and group_starts[last] > first:
-            last = int(group_starts[last])
-        yield order[first:last]
-        first = last

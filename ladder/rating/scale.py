@@ -1,6 +1,6 @@
 """What a rating is: a place on the Elo scale, and how sure it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import hypot, log
 from typing import Any
 
@@ -13,6 +13,8 @@ INTERVAL_DEVIATIONS = 1.96
 USUAL_SPREAD = 300.0
 #: The standard deviation of the change from one version of a bot to the next, in points.
 VERSION_STEP = 150.0
+#: The standard deviation of seats' advantages, in points, until results say otherwise.
+USUAL_SEAT_SPREAD = 50.0
 #: A rating with a narrower interval has begun to settle.
 SETTLING_INTERVAL = 100.0
 #: A bot that always wins keeps a wide interval however long it plays, but it isn't new for ever.
@@ -33,6 +35,14 @@ class Rating:
 
 
 @dataclass(frozen=True)
+class Advantage:
+    """The points that a seat adds to whoever holds it, beyond the table's average seat, with their 95% interval."""
+
+    points: float
+    interval: float
+
+
+@dataclass(frozen=True)
 class Fit:
     """The ratings that best explain some results."""
 
@@ -42,6 +52,8 @@ class Fit:
     prior_width: float | None
     #: The players that results link to one another, largest group first. Ratings compare only within a group.
     groups: list[list[Any]]
+    #: By the number of seats at a table, and then by seat. Empty unless asked for.
+    seat_advantages: dict[int, list[Advantage]] = field(default_factory=dict)
 
 
 NEWCOMER = Rating(CENTRE, INTERVAL_DEVIATIONS * USUAL_SPREAD, 0)

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from benchmarks.simulation import play, true_ratings
 from ladder import Rating, Result, fit
-from ladder.rating import plackett_luce, posterior
+from ladder.rating import covariance, plackett_luce
 from ladder.rating.fit import NEWCOMER, successor_of
-from ladder.rating.plackett_luce import NoFiniteRating
+from ladder.rating.posterior import NoFiniteRating
 from ladder.rating.scale import POINTS_PER_LOGIT
 
 
@@ -157,7 +157,7 @@ def test_a_field_too_large_for_the_exact_ways_gets_nearly_the_same_answer(monkey
     random = Random(3)
     results = season(true_ratings(300, random), 6_000, [2, 3], random)
     exact = fit(results)
-    monkeypatch.setattr(posterior, "LARGEST_BLOCK", 100)
+    monkeypatch.setattr(covariance, "LARGEST_BLOCK", 100)
     monkeypatch.setattr(plackett_luce, "_MOST_TEAMS_DENSE", 100)
     banded = fit(results)
     assert points(banded) == pytest.approx(points(exact), abs=1)
@@ -175,7 +175,7 @@ def test_a_malformed_result_is_refused(result):
 
 
 def test_importing_the_package_does_not_load_scipy():
-    check = "import sys, ladder, ladder.pairing; sys.exit('scipy' in sys.modules or 'numpy' in sys.modules)"
+    check = "import sys, ladder, ladder.rating.pairing; sys.exit('scipy' in sys.modules or 'numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
 
 
