@@ -126,11 +126,11 @@ def test_a_double_knockout_plays_its_final_again_if_the_unbeaten_finalist_loses(
 
 
 def test_the_loser_of_the_upper_final_waits_for_the_lower_final():
-    def seed_five_recovers(entrants):
-        return by_seed(entrants) if 4 not in entrants or set(entrants) == {3, 4} else {4: 1, min(entrants): 2}
+    def with_upsets(entrants):
+        return {max(entrants): 1, min(entrants): 2} if set(entrants) in ({2, 4}, {1, 3}) else by_seed(entrants)
 
     plan, field = [Stage(Format.DOUBLE_KNOCKOUT)], Field(range(5), 2)
-    (rounds,) = play_event(plan, field, seed_five_recovers)
+    (rounds,) = play_event(plan, field, with_upsets)
     lower = [[t.entrants for t in pairings if t.bracket is Bracket.LOWER and not t.is_bye] for pairings in rounds]
     assert lower[:5] == [[], [], [(2, 4)], [(4, 3)], [(1, 3)]]
     assert (3, 1) in ranking(plan, field, [rounds])
