@@ -30,10 +30,13 @@ class Environment:
     def install(self, *arguments):
         self.pip("install", "--no-compile", "--constraint", ROOT / "constraints.txt", *arguments)
 
-    def install_wheel_of(self, project):
+    def wheel_of(self, project):
         build = [sys.executable, "-m", "build", "--wheel", "--outdir", self.folder / "dist", project]
         subprocess.run(build, check=True, capture_output=True)
-        self.install(*self.folder.glob("dist/*.whl"))
+        return next(self.folder.glob("dist/*.whl"))
+
+    def run(self, *arguments):
+        subprocess.run([self.folder / "venv/bin/python", *arguments], cwd=self.folder, check=True)
 
     def json(self, *arguments):
         command, environment = [self.showring, *arguments, "--json"], clean_environment(self.folder)
@@ -42,9 +45,11 @@ class Environment:
         return json.loads(done.stdout)
 
 
-def test_the_sdk_alone_plays_duels_and_connects(tmp_path, bare_server, stack, unique):
+@pytest.mark.skipif(sys.version_info >= (3, 13), reason="the oldest libraries have no wheels for this Python")
+def test_the_sdk_alone_plays_duels_and_connects_with_its_oldest_libraries(tmp_path, bare_server, stack, unique):
     sdk = Environment(tmp_path)
-    sdk.install_wheel_of(ROOT / "sdk")
+    floors = tomllib.loads((ROOT / "sdk/pyproject.toml").read_text())["project"]["dependencies"]
+    sdk.pip("install", "--no-compile", sdk.wheel_of(ROOT / "sdk"), *(floor.replace(">=", "==") for floor in floors))
     assert {package["name"].lower() for package in json.loads(sdk.pip("list", "--format=json"))} & HEAVY == set()
     assert len(sdk.json("games")) == 13
     assert sdk.json("play", "plant", "greedy", "random")["matches"][0]["outcome"]["ranks"]
@@ -55,6 +60,10 @@ def test_the_sdk_alone_plays_duels_and_connects(tmp_path, bare_server, stack, un
     stack.enter_context(Process(command, tmp_path / "bot.log", clean_environment(tmp_path)))
     (rival,) = seat_bots(bare_server, stack, ladder, 1)
     assert rival.play_out().outcome.reason == "no field could be placed"
+    played = wait_for(lambda: [m for m in sdk.json("matches", ladder) if m["ranks"]], "a stored match")[0]
+    assert sdk.json("watch", str(played["id"])) == played
+    assert sdk.json("replay", str(played["id"]), "--verify")["outcome"]["ranks"] == played["ranks"]
+    sdk.run("-c", "from showring.testing import check_game; check_game('plant', matches=1, positions=2)")
 
 
 @pytest.mark.timeout(600)
@@ -66,7 +75,7 @@ def test_the_wheel_and_a_git_install_each_run_the_demo(tmp_path):
         shown = whole.json("demo", "--seconds", "6")
         return shown["matches"] > 0 and {row["bot"] for row in shown["standings"]} >= {"house/greedy", "house/random"}
 
-    whole.install_wheel_of(ROOT)
+    whole.install(whole.wheel_of(ROOT))
     wait_for(rated_in_a_demo, "a demo with rated matches", 90)
     whole.pip("uninstall", "--yes", "showring")
     whole.install(f"git+{ROOT.as_uri()}")
