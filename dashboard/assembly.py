@@ -26,7 +26,7 @@ def assemble(site: Site) -> FastAPI:
         redoc_url=None,
     )
     app.state.site, app.state.turn = site, asyncio.Lock()
-    app.state.pictures, app.state.events = Pictures(site.database), Recent()
+    app.state.pictures, app.state.tournaments = Pictures(site.database), Recent()
     app.include_router(api.router)
     for subject in (play, tournaments, guide, assets):
         app.include_router(subject.router, include_in_schema=False)

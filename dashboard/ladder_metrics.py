@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-import sqlalchemy as sa
 from prometheus_client import Metric
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
@@ -16,8 +15,7 @@ from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.matches import matches
 from ladder.store.matches.status import Status
 from ladder.store.ratings import ladders, ratings
-from ladder.store.tables import play
-from ladder.store.tournaments import events
+from ladder.store.tournaments import tournaments
 
 #: Only this many bots of a ladder have their rating exported, which bounds the labels.
 LEADERS = 5
@@ -60,12 +58,8 @@ def _of_matches(connection: Connection) -> Iterator[Metric]:
     yield by_status
     depth = GaugeMetricFamily("showring_queue_depth", "Matches that wait", labels=["queue"])
     wait = GaugeMetricFamily("showring_queue_wait_seconds", "How long the oldest of them has", labels=["queue"])
-    columns = play.matches.c
-    for name, status, since in (
-        ("referee", Status.QUEUED, columns.created_at),
-        ("rating", Status.PLAYED, columns.ended_at),
-    ):
-        oldest = connection.scalar(sa.select(sa.func.min(since)).where(columns.status == status))
+    for name, status in (("referee", Status.QUEUED), ("rating", Status.PLAYED)):
+        oldest = matches.waiting_since(connection, status)
         depth.add_metric([name], counted[status])
         wait.add_metric([name], max(0, time.time() - oldest) if oldest else 0)
     yield depth
@@ -74,7 +68,7 @@ def _of_matches(connection: Connection) -> Iterator[Metric]:
 
 def _of_tournaments(connection: Connection) -> Metric:
     by_status = GaugeMetricFamily("showring_tournaments", "Stored tournaments", labels=["status"])
-    for status, count in events.count_by_status(connection).items():
+    for status, count in tournaments.count_by_status(connection).items():
         by_status.add_metric([status.value], count)
     return by_status
 

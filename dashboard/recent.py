@@ -32,7 +32,7 @@ class _Kept:
 
 
 class Recent:
-    """For values whose cost varies widely, such as a whole event. The dearer one is, the longer it is kept."""
+    """For values whose cost varies widely, such as a whole tournament. The dearer one is, the longer it is kept."""
 
     def __init__(self) -> None:
         self._kept = lru_cache(VALUES_KEPT)(lambda _key: _Kept())

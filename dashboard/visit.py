@@ -34,7 +34,7 @@ SeatNumber = Annotated[
 class _Visit:
     site: Site
     pictures: Pictures
-    events: Recent
+    tournaments: Recent
     connection: Connection
 
     @cached_property
@@ -54,7 +54,7 @@ async def _take_turn(request: Request) -> AsyncIterator[None]:
 def _visit(request: Request, _turn: Annotated[None, Depends(_take_turn, scope="function")]) -> Iterator[_Visit]:
     state = request.app.state
     with state.site.database.read() as connection:
-        yield _Visit(state.site, state.pictures, state.events, connection)
+        yield _Visit(state.site, state.pictures, state.tournaments, connection)
 
 
 Visit = Annotated[_Visit, Depends(_visit, scope="function")]

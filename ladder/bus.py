@@ -15,6 +15,8 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from ladder.errors import Outage
+
 log = logging.getLogger(__name__)
 
 PRESENCE_SECONDS = 5
@@ -27,7 +29,7 @@ NOTICES = "notices"
 Listeners = Mapping[str, Callable[[bytes], None]]
 
 
-class BusError(Exception):
+class BusError(Outage):
     """The bus is away for now."""
 
 

@@ -3,6 +3,10 @@
 from showring.errors import ShowringError
 
 
+class Outage(ShowringError):
+    """Something that the server stands on is away for now. Trying again later will help."""
+
+
 class Invalid(ShowringError):
     """The request makes no sense, whatever the state of the server."""
 

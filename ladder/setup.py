@@ -7,9 +7,11 @@ from typing import Self
 
 from ladder.errors import Invalid
 from ladder.limits import LONGEST_CLOCK_MS
+from showring.errors import ShowringError
 from showring.games import Game
 from showring.games.catalogue import load_with
 from showring.match import Clock
+from showring.protocol.messages import options_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +30,29 @@ class Setup:
 
     @property
     def game(self) -> Game:
-        return _game_of(self)
+        return self.game_under(None)
+
+    @property
+    def problem(self) -> str | None:
+        """Why it can't be played, if its game has been uninstalled or has changed."""
+        try:
+            self.game_under(None)
+        except ShowringError as error:
+            return f"its game is no longer installed as it was: {error}"
+        return None
 
     @property
     def clock(self) -> Clock:
         return Clock(self.move_ms, self.bank_ms)
 
+    def checked(self) -> Self:
+        """For one that a user gave: with its defaults filled in, or else an error."""
+        return self.of(load_with(self.slug, self.seats or None, options_of(self.options_json)), self.clock)
+
+    def game_under(self, rules_version: int | None) -> Game:
+        return _game_of(self, rules_version)
+
 
 @cache
-def _game_of(setup: Setup) -> Game:
-    return load_with(setup.slug, setup.seats, json.loads(setup.options_json))
+def _game_of(setup: Setup, rules_version: int | None) -> Game:
+    return load_with(setup.slug, setup.seats, json.loads(setup.options_json), rules_version)

@@ -8,6 +8,7 @@ from itertools import product
 
 from sqlalchemy import Connection
 
+from ladder import installed_games
 from ladder.bus import Bus, BusError, LocalBus, RedisBus
 from ladder.store.accounts import accounts, bots
 from ladder.store.accounts.accounts import Role
@@ -16,7 +17,6 @@ from ladder.store.db.database import Database, Lock
 from ladder.store.ratings import ladders
 from launcher import roles
 from launcher.settings import Settings
-from showring import games
 from showring.bots import HOUSE_BOTS
 from showring.errors import ShowringError, suggest
 from showring.files import write_private
@@ -84,10 +84,10 @@ def _prepare(database: Database, settings: Settings) -> None:
 def _enrol_house_bots(connection: Connection) -> None:
     """So that a tournament can name them as soon as a new server is ready, before they have connected."""
     house = accounts.find(connection, Role.HOUSE)
-    for slug, name in product(games.slugs(), HOUSE_BOTS):
-        bot = bots.find_or_create(connection, house, name, slug)
+    for game, name in product(installed_games.working(), HOUSE_BOTS):
+        bot = bots.find_or_create(connection, house, name, game.slug)
         if bot.active_version_id is None:
-            bots.activate(connection, bot.id, bots.add_version(connection, bot.id, ""), slug)
+            bots.activate(connection, bot.id, bots.add_version(connection, bot.id, ""), game.slug)
 
 
 def _write_admin_token(settings: Settings, token: str) -> None:

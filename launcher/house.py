@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from launcher.children import end_with_parent
-from showring import games
 from showring.bots import HOUSE_BOTS
 from showring.client.endpoint import Endpoint
 from showring.client.stream import BotStream
@@ -20,9 +19,9 @@ POOL = ({"random": 16, "greedy": 16}, {"search": 2})
 NICENESS = 10
 
 
-async def play(endpoint: Endpoint, names: Sequence[str]) -> None:
+async def play(endpoint: Endpoint, slugs: Sequence[str], names: Sequence[str]) -> None:
     concurrency = {name: matches for process in POOL for name, matches in process.items()}
-    hellos = [Hello(game=slug, name=name, concurrency=concurrency[name]) for slug in games.slugs() for name in names]
+    hellos = [Hello(game=slug, name=name, concurrency=concurrency[name]) for slug in slugs for name in names]
     await asyncio.gather(*(BotStream(endpoint, hello, HOUSE_BOTS[hello.name]).run(patient=True) for hello in hellos))
 
 
@@ -37,7 +36,8 @@ if __name__ == "__main__":
                 Endpoint(
                     os.environ["SHOWRING_SERVER"], os.environ["SHOWRING_TOKEN"], Path(authority) if authority else None
                 ),
-                sys.argv[1:],
+                sys.argv[1].split(","),
+                sys.argv[2:],
             )
         )
     except ShowringError as error:

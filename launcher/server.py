@@ -22,9 +22,9 @@ from dashboard.app import dashboard_app, monitoring_app
 from dashboard.ladder_metrics import LadderMetrics
 from dashboard.probes import probes
 from dashboard.site import Site
-from ladder.bus import BusError
+from ladder import installed_games
+from ladder.errors import Outage
 from ladder.store.accounts import accounts
-from ladder.store.db.database import DatabaseAway
 from launcher import bootstrap, house, tls
 from launcher.addresses import Address
 from launcher.children import child
@@ -157,8 +157,9 @@ class Server:
             "SHOWRING_TOKEN": token,
             "SHOWRING_TLS_CA": str(referee.tls_ca or ""),
         }
+        slugs = ",".join(game.slug for game in installed_games.working())
         for names in house.POOL:
-            self._stack.enter_context(child(house.__name__, *names, environment=login))
+            self._stack.enter_context(child(house.__name__, slugs, *names, environment=login))
 
     def _start_child(self, role: ServerRole) -> None:
         environment = self.settings.environment(role=role, metrics=None, referee=self.own_referee.server)
@@ -178,9 +179,8 @@ class Server:
     def _backends_answer(self) -> bool:
         try:
             self._bus.presence()
-            with self._database.read() as connection:
-                connection.exec_driver_sql("SELECT 1")
-        except (BusError, DatabaseAway):
+            self._database.check()
+        except Outage:
             return False
         return True
 

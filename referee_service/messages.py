@@ -1,16 +1,18 @@
-"""Stored things, as the protocol's messages."""
+"""Setups, ladders and matches, as the protocol's messages."""
 
+from dataclasses import astuple
 from functools import cache
 
+from ladder.read_models.matches import Match
 from ladder.setup import Setup
-from ladder.store.matches.matches import StoredMatch
 from ladder.store.ratings.ladders import Ladder
-from showring.protocol.messages import clock_of, game_of, outcome_message
+from showring.protocol.messages import clock_of, outcome_message
 from showring.v1 import games_pb2, ladders_pb2
 
 
 def setup_of(message: games_pb2.Setup) -> Setup:
-    return Setup.of(game_of(message), clock_of(message))
+    """As it was given: see `Setup.checked`."""
+    return Setup(message.game, message.seats, message.options_json, *astuple(clock_of(message)))
 
 
 @cache
@@ -27,18 +29,19 @@ def ladder_message(ladder: Ladder) -> ladders_pb2.Ladder:
         paused=ladder.paused,
         shared_owners=ladder.shared_owners,
         rated_matches=ladder.rated,
+        unavailable=ladder.setup.problem or "",
     )
 
 
-def match_message(match: StoredMatch) -> ladders_pb2.Match:
+def match_message(match: Match) -> ladders_pb2.Match:
     return ladders_pb2.Match(
         id=match.id,
-        status=match.status.shown,
+        status=match.status,
         setup=setup_message(match.setup),
         players=match.players,
         versions=[seat.version for seat in match.seats],
         outcome=outcome_message(match.outcome),
-        void_reason=match.void_reason or "",
-        rated=match.ladder_id is not None,
+        void_reason="" if match.outcome else match.reason or "",
+        rated=match.rated,
         seed_hash=match.seed_hash,
     )

@@ -79,10 +79,10 @@ class RefereeServer:
             Accounts(database, self._config.open_signup),
             Admin(database),
             Games(),
-            Hosting(self._backends),
+            Hosting(database),
             Ladders(database),
             Play(database, self.referee),
-            Tournaments(self._backends),
+            Tournaments(database),
         ]
 
     def _add_services(self, server: grpc.aio.Server, status: health.aio.HealthServicer) -> list[str]:

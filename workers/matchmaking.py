@@ -5,23 +5,23 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
-import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder.bus import MATCHES_QUEUED, REFEREES, Presence, newest_by_route_key
+from ladder.isolation import isolated
 from ladder.rating.pairing import Contender, choose_tables, pace_factor
 from ladder.rating.scale import NEWCOMER, successor_of
-from ladder.store.db.database import Lock, among
+from ladder.store.accounts import players
+from ladder.store.accounts.players import Player
+from ladder.store.db.database import Lock
 from ladder.store.matches import matches, queue
 from ladder.store.matches.queue import Order
-from ladder.store.matches.status import MatchKind, Status
+from ladder.store.matches.status import MatchKind
 from ladder.store.ratings import ladders, ratings
 from ladder.store.ratings.ladders import Ladder
 from ladder.store.ratings.ratings import Standing
-from ladder.store.tables import people, play
 from workers import tournaments
 from workers.context import Context
-from workers.roster import Player, read_roster
 
 #: A queued match is dropped, and its bots freed, if one of them has left and this long has passed.
 NO_SHOW_SECONDS = 3.0
@@ -34,38 +34,33 @@ def matchmake(context: Context) -> None:
     present = newest_by_route_key(by_referee)
     with context.database.write(Lock.SCHEDULING) as connection:
         _drop_no_shows(connection, present)
-        roster = read_roster(connection, present)
-        for_events = tournaments.advance(connection, roster, by_referee.keys(), time.time())
+        roster = players.read(connection, present)
+        for_tournaments = tournaments.advance(connection, roster, by_referee.keys(), time.time())
         orders = _ladder_orders(connection, context, roster.values())
         queued = queue.add(connection, orders)
-    if queued or for_events:
+    if queued or for_tournaments:
         context.bus.publish(REFEREES, MATCHES_QUEUED)
 
 
 def _drop_no_shows(connection: Connection, present: Mapping[str, Presence]) -> None:
-    columns = play.matches.c
-    old = (
-        columns.status == Status.QUEUED,
-        columns.kind.in_([MatchKind.LADDER, MatchKind.EVENT]),
-        columns.created_at < time.time() - NO_SHOW_SECONDS,
-    )
-    waiting = matches.where(connection, *old)
+    waiting = matches.queued_before(connection, time.time() - NO_SHOW_SECONDS, MatchKind.LADDER, MatchKind.TOURNAMENT)
     queue.drop(
         connection, [m.id for m in waiting if any(not (seat.hosted or seat.route_key in present) for seat in m.seats)]
     )
 
 
-def _ladder_orders(connection: Connection, context: Context, players: Iterable[Player]) -> list[Order]:
+def _ladder_orders(connection: Connection, context: Context, roster: Iterable[Player]) -> list[Order]:
     guests, house = defaultdict[str, list[Player]](list), defaultdict[str, list[Player]](list)
-    for player in players:
+    for player in roster:
         if player.free:
             (house[player.game] if player.house else guests[player.ladder]).append(player)
     orders = []
     for ladder in ladders.current(connection) if guests or context.exhibitions else ():
         exhibition = ladder.name in context.exhibitions
         if not ladder.paused and (guests[ladder.name] or exhibition):
-            lobby = _Lobby(connection, ladder, context.pace, exhibition)
-            orders += lobby.seat([*guests[ladder.name], *house[ladder.setup.slug]])
+            with isolated("ladder", ladder.name, connection):
+                lobby = _Lobby(connection, ladder, context.pace, exhibition)
+                orders += lobby.seat([*guests[ladder.name], *house[ladder.setup.slug]])
     return orders
 
 
@@ -76,11 +71,11 @@ class _Lobby:
         self._connection, self._ladder, self._pace, self._exhibition = connection, ladder, pace, exhibition
         self._now = time.time()
 
-    def seat(self, players: Sequence[Player]) -> list[Order]:
-        if not any(self._is_paced(player) and (player.due_at <= self._now or not self._pace) for player in players):
+    def seat(self, waiting: Sequence[Player]) -> list[Order]:
+        if not any(self._is_paced(player) and (player.due_at <= self._now or not self._pace) for player in waiting):
             return []
         standings = {row.bot_id: row for row in ratings.standings_of(self._connection, self._ladder.id)}
-        by_id = {player.bot_id: player for player in players if player.free}
+        by_id = {player.bot_id: player for player in waiting if player.free}
         contenders = {bot: self._contender(player, standings.get(bot)) for bot, player in by_id.items()}
         sides = self._ladder.setup.game.sides
         tables = choose_tables(
@@ -95,7 +90,7 @@ class _Lobby:
                     if self._pace
                     else self._now
                 )
-        self._store(due_at)
+        players.set_due(self._connection, due_at)
         return [
             Order(self._ladder.setup_id, [(bot, by_id[bot].version_id) for bot in table], self._ladder.id)
             for table in tables
@@ -141,11 +136,3 @@ class _Lobby:
 
     def _next_due(self, player: Player) -> float:
         return max(player.due_at, self._now - CATCH_UP_SECONDS)
-
-    def _store(self, due_at: Mapping[int, float]) -> None:
-        by_time = defaultdict(list)
-        for bot, moment in due_at.items():
-            by_time[moment].append(bot)
-        for moment, ids in by_time.items():
-            these = among(self._connection, people.bots.c.id, ids)
-            self._connection.execute(sa.update(people.bots).where(these).values(due_at=moment))

@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 import time
+from functools import cache
 
+from ladder.isolation import isolated
 from ladder.rating.scale import NEWCOMER, Rating
 from ladder.store.db.database import Database, Lock
 from ladder.store.matches import results, setups
 from ladder.store.ratings import ladders, ratings, running_elo
-from ladder.store.tables import play
+from ladder.store.ratings.ladders import Ladder
 from workers.context import Context
 
 #: After a fit, a ladder rests for this many times as long as the fit took.
@@ -29,22 +31,25 @@ def rate(context: Context) -> None:
 
 
 def refit(context: Context) -> None:
-    database = context.database
-    with database.read() as connection:
-        outdated = ratings.outdated(connection)
-        due = ladders.where(connection, play.ladders.c.id.in_(outdated)) if outdated else []
+    with context.database.read() as connection:
+        due = ladders.by_ids(connection, ratings.outdated(connection))
     for ladder in due:
-        with database.write() as connection:
-            revision = ratings.claim_refit(connection, ladder.id, CLAIM_SECONDS * (1 + ladder.rated / FIT_APART_FROM))
-        if revision is None:
-            continue
-        if ladder.rated < FIT_APART_FROM:
-            fit_ladder(database, ladder.id, revision)
-        else:
-            environment = {**os.environ, DATABASE_VARIABLE: database.url.render_as_string(hide_password=False)}
-            subprocess.run(
-                [sys.executable, "-P", "-m", __name__, str(ladder.id), str(revision)], env=environment, check=True
-            )
+        with isolated("ladder", ladder.name):
+            _refit(context.database, ladder)
+
+
+def _refit(database: Database, ladder: Ladder) -> None:
+    with database.write() as connection:
+        revision = ratings.claim_refit(connection, ladder.id, CLAIM_SECONDS * (1 + ladder.rated / FIT_APART_FROM))
+    if revision is None:
+        return
+    if ladder.rated < FIT_APART_FROM:
+        fit_ladder(database, ladder.id, revision)
+    else:
+        environment = {**os.environ, DATABASE_VARIABLE: database.url.render_as_string(hide_password=False)}
+        subprocess.run(
+            [sys.executable, "-P", "-m", __name__, str(ladder.id), str(revision)], env=environment, check=True
+        )
 
 
 def fit_ladder(database: Database, ladder_id: int, revision: int) -> None:
@@ -53,7 +58,7 @@ def fit_ladder(database: Database, ladder_id: int, revision: int) -> None:
 
     began = time.thread_time()
     with database.snapshot() as connection:
-        (ladder,) = ladders.where(connection, play.ladders.c.id == ladder_id)
+        (ladder,) = ladders.by_ids(connection, [ladder_id])
         predecessors, start = ratings.lineage(connection, ladder_id)
         known, decided = setups.by_id(connection), results.rated(connection, ladder_id)
         if ladder.setup.game.cooperative:
@@ -63,9 +68,9 @@ def fit_ladder(database: Database, ladder_id: int, revision: int) -> None:
             )
             fitted = fit_cooperative(shared, predecessors=predecessors)
         else:
-            sides = {setup_id: setup.game.sides for setup_id, setup in known.items() if setup.slug == ladder.setup.slug}
+            sides = cache(lambda setup_id: known[setup_id].game.sides)
             fitted = fit(
-                (Result(m.versions, m.ranks, sides[m.setup_id]) for m in decided),
+                (Result(m.versions, m.ranks, sides(m.setup_id)) for m in decided),
                 predecessors=predecessors,
                 start=start,
             )

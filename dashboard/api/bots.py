@@ -7,14 +7,15 @@ from datetime import datetime
 from fastapi import APIRouter
 
 from dashboard.api.ladders import Result, Standing, availability_of, result_of, with_form
-from dashboard.api.matches import Match, match_page
-from dashboard.api.model import Model, Page, moment, page_of
+from dashboard.api.matches import match_page
+from dashboard.api.model import Page, page_of
 from dashboard.visit import PAGE, Before, Limit, Offset, Season, Visit
+from ladder.read_models.base import Model, moment
+from ladder.read_models.matches import Match
 from ladder.store import public_queries
 from ladder.store.matches import history
 from ladder.store.public_queries import Availability
 from ladder.store.ratings import ladders, ratings
-from ladder.store.tables import play
 
 router = APIRouter(prefix="/bots/{game}/{owner}/{name}", tags=["bots"])
 
@@ -83,7 +84,7 @@ def get_bot(visit: Visit, game: str, owner: str, name: str, ladder: str | None =
     on = ladders.find(connection, ladder or bot.ladder, season)
     results = history.results(connection, [bot.id], on.id, RECENT_MATCHES)[bot.id]
     own_row = [row for row in ratings.standings_of(connection, on.id) if row.bot_id == bot.id]
-    rated_on = ladders.where(connection, play.ladders.c.id.in_(public_queries.ladders_of(connection, bot.id)))
+    rated_on = ladders.by_ids(connection, public_queries.ladders_of(connection, bot.id))
     numbers = public_queries.version_numbers(connection, bot.id)
     return Bot(
         name=bot.full_name,

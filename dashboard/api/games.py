@@ -4,7 +4,8 @@ from functools import cache
 
 from fastapi import APIRouter
 
-from dashboard.api.model import Model
+from ladder import installed_games
+from ladder.read_models.base import Model
 from showring import games
 from showring.games.catalogue import game_class
 from showring.games.game import OptionValue
@@ -41,13 +42,20 @@ class Rulebook(Game):
 @router.get("/games")
 def list_games() -> list[Game]:
     """Every installed game."""
-    return [_game(game_class(slug)) for slug in games.slugs()]
+    return [_game(type(game)) for game in installed_games.working()]
 
 
 @router.get("/games/{slug}")
 def get_game(slug: str) -> Rulebook:
     """A game, with its rules and the schema of its views."""
     return _rulebook(game_class(slug))
+
+
+def even_if_missing(slug: str) -> Game:
+    """For the pages of a ladder or a bot, which outlive their game."""
+    facts = {"designer": "", "summary": "", "seats": [], "default_seats": 0, "cooperative": False, "rules_version": 0}
+    missing = Game.model_validate({"slug": slug, "title": slug, "options": [], **facts})
+    return next((game for game in list_games() if game.slug == slug), missing)
 
 
 @cache

@@ -6,8 +6,9 @@ from typing import Literal
 
 from fastapi import APIRouter
 
-from dashboard.api.model import Model, Page, page_of
+from dashboard.api.model import Page, page_of
 from dashboard.visit import PAGE, Limit, Offset, Season, Visit
+from ladder.read_models.base import Model
 from ladder.store import public_queries
 from ladder.store.matches import history
 from ladder.store.public_queries import Availability
@@ -26,6 +27,8 @@ class Ladder(Model):
     season: int
     closed: bool
     paused: bool
+    unavailable: str | None
+    """Why nothing can be played on it, if its game has been uninstalled or has changed."""
     game: str
     seats: int
     options: dict[str, OptionValue]
@@ -96,6 +99,7 @@ def public(visit: Visit, ladder: ladders.Ladder) -> Ladder:
         season=ladder.season,
         closed=ladder.closed,
         paused=ladder.paused,
+        unavailable=setup.problem,
         game=setup.slug,
         seats=setup.seats,
         options=json.loads(setup.options_json),
@@ -111,7 +115,7 @@ def public(visit: Visit, ladder: ladders.Ladder) -> Ladder:
 def with_form(visit: Visit, ladder: ladders.Ladder, rows: Sequence[ratings.Standing]) -> list[Standing]:
     bot_ids = [row.bot_id for row in rows]
     availability = availability_of(visit, bot_ids)
-    # Some of a bot's last matches may not be rated yet, or belong to an event.
+    # Some of a bot's last matches may not be rated yet, or belong to a tournament.
     latest = history.results(visit.connection, bot_ids, ladder.id, 2 * FORM_MATCHES)
     return [
         Standing(

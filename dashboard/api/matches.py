@@ -1,48 +1,24 @@
 """Matches. Until one has finished, its players and its public view are all that can be had."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any
 
 import msgspec
 from fastapi import APIRouter, Response
 
-from dashboard.api.model import Model, Page, moment, page_of
+from dashboard.api.model import Page, page_of
 from dashboard.pictures import live_tick
 from dashboard.visit import PAGE, Before, Limit, MoveNumber, Season, SeatNumber, Visit
 from ladder.errors import NotNow
+from ladder.read_models.base import Model
+from ladder.read_models.matches import Match
 from ladder.store import public_queries
 from ladder.store.matches import matches
 from ladder.store.matches.matches import StoredMatch
-from ladder.store.matches.status import MatchKind, Status
+from ladder.store.matches.status import Status
 from ladder.store.ratings import ladders
 
 router = APIRouter(tags=["matches"])
-
-
-class Seat(Model):
-    bot: str
-    version: int
-    rank: int | None
-    score: float | None
-    forfeit: str | None
-    """timeout, illegal, away or crash."""
-
-
-class Match(Model):
-    id: int
-    status: str
-    """queued, running, finished or void."""
-    kind: MatchKind
-    game: str
-    rules_version: int
-    seed_hash: str
-    """The SHA-256 of the seed, which only the replay holds."""
-    seats: list[Seat]
-    reason: str | None
-    """Why it ended as it did, or why it is void."""
-    created_at: datetime
-    ended_at: datetime | None
 
 
 class Position(Model):
@@ -64,13 +40,13 @@ def list_matches(
 def list_live_matches(visit: Visit, ladder: str | None = None, limit: Limit = PAGE) -> list[Match]:
     """Matches under way, oldest first."""
     ladder_id = ladders.find(visit.connection, ladder).id if ladder else None
-    return [public(match) for match in public_queries.running(visit.connection, ladder_id, limit)]
+    return [Match.of(match) for match in public_queries.running(visit.connection, ladder_id, limit)]
 
 
 @router.get("/matches/{match_id}")
 def get_match(visit: Visit, match_id: int) -> Match:
     """A match's players, and its result if it has one."""
-    return public(matches.get(visit.connection, match_id))
+    return Match.read(visit.connection, match_id)
 
 
 @router.get("/matches/{match_id}/replay", response_model=dict[str, Any])
@@ -103,30 +79,4 @@ def is_live(match: StoredMatch, move: int | None, seat: int | None) -> bool:
 
 
 def match_page(stored: Sequence[StoredMatch], limit: int) -> Page[Match]:
-    return page_of([public(match) for match in stored], limit, lambda match: match.id)
-
-
-def public(match: StoredMatch) -> Match:
-    outcome = match.outcome
-    seats = [
-        Seat(
-            bot=seat.name,
-            version=seat.version,
-            rank=outcome.ranks[number] if outcome else None,
-            score=outcome.scores[number] if outcome else None,
-            forfeit=seat.forfeit if outcome else None,
-        )
-        for number, seat in enumerate(match.seats)
-    ]
-    return Match(
-        id=match.id,
-        status=match.status.shown,
-        kind=match.kind,
-        game=match.setup.slug,
-        rules_version=match.rules_version,
-        seed_hash=match.seed_hash,
-        seats=seats,
-        reason=outcome.reason if outcome else match.void_reason,
-        created_at=moment(match.created_at),
-        ended_at=moment(match.ended_at) if match.ended_at else None,
-    )
+    return page_of([Match.of(match) for match in stored], limit, lambda match: match.id)

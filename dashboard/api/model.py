@@ -1,16 +1,11 @@
 """What the API's answers have in common."""
 
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
 from typing import Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from ladder.read_models.base import Model
 
 Item = TypeVar("Item")
-
-
-class Model(BaseModel):
-    model_config = ConfigDict(frozen=True, from_attributes=True, use_attribute_docstrings=True)
 
 
 class Problem(Model):
@@ -26,7 +21,3 @@ class Page(Model, Generic[Item]):
 def page_of(rows: Sequence[Item], limit: int, next_after: Callable[[Item], int]) -> Page[Item]:
     """`rows` were read with room for one more than the limit, which tells whether another page follows."""
     return Page(items=list(rows[:limit]), next=next_after(rows[limit - 1]) if len(rows) > limit else None)
-
-
-def moment(seconds: float) -> datetime:
-    return datetime.fromtimestamp(round(seconds), UTC)

@@ -29,7 +29,7 @@ def game_picture(_visit: Visit, slug: str) -> Response:
 def match_picture(visit: Visit, match_id: int, move: MoveNumber = None, seat: SeatNumber = None) -> Response:
     match = matches.get(visit.connection, match_id)
     if is_live(match, move, seat):
-        drawing = visit.pictures.live(match_id, match.setup.game, pictures.live_tick())
+        drawing = visit.pictures.live(match_id, match.game, pictures.live_tick())
     else:
         drawing = visit.pictures.finished(match_id, visit.pictures.timeline(match_id).stop_at(move), seat)
     return Response(drawing, media_type=_SVG, headers=_INERT)

@@ -1,6 +1,7 @@
 """The pages that show play: home, ladders, bots and matches."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from fastapi import APIRouter, Request, Response
@@ -9,7 +10,9 @@ from dashboard.api import bots, games, ladders, matches
 from dashboard.pages import charts, tournaments
 from dashboard.pages.rendering import bot_url, render
 from dashboard.visit import Before, MoveNumber, Offset, Season, SeatNumber, Visit
+from ladder.read_models.matches import Match
 from ladder.store.matches import matches as stored_matches
+from showring.errors import ShowringError
 from showring.viewer.markup import viewer
 
 router = APIRouter()
@@ -26,7 +29,7 @@ BOT_MATCHES_SHOWN = 10
 class Rerun:
     """A finished match that a page plays by itself."""
 
-    match: matches.Match
+    match: Match
     moves: int
 
 
@@ -54,7 +57,7 @@ def ladder(request: Request, visit: Visit, name: str, season: Season = 0, offset
         request,
         "ladder.html",
         ladder=shown,
-        game=games.get_game(shown.game),
+        game=games.even_if_missing(shown.game),
         seasons=ladders.get_ladder(visit, name).season if shown.closed else shown.season,
         standings=standings,
         offset=offset,
@@ -82,7 +85,7 @@ def bot(
         request,
         "bot.html",
         bot=shown,
-        game=games.get_game(game),
+        game=games.even_if_missing(game),
         ladder=ladders.get_ladder(visit, shown.on.ladder, shown.on.season),
         chart=charts.elo_chart(shown.results),
         versions=bots.list_versions(visit, game, owner, name, ladder, season, VERSIONS_SHOWN, offset),
@@ -104,7 +107,7 @@ def match_list(
 def match(request: Request, visit: Visit, match_id: int, move: MoveNumber = None, seat: SeatNumber = None) -> Response:
     stored = stored_matches.get(visit.connection, match_id)
     if stored.outcome is None:
-        return render(request, "open_match.html", match=matches.public(stored))
+        return render(request, "open_match.html", match=Match.of(stored))
     replay = stored_matches.replay_of(visit.connection, stored)
     shown = viewer(
         replay,
@@ -114,15 +117,14 @@ def match(request: Request, visit: Visit, match_id: int, move: MoveNumber = None
         seat=seat,
         links={name: bot_url(replay.game, name) for name in replay.players},
     )
-    return render(request, "replay.html", match=matches.public(stored), seed=replay.seed, viewer=shown)
+    return render(request, "replay.html", match=Match.of(stored), seed=replay.seed, viewer=shown)
 
 
-def _rerun(visit: Visit, latest: Sequence[matches.Match]) -> Rerun | None:
-    """The newest of these that today's rules can play through."""
-    rules = {(game.slug, game.rules_version) for game in games.list_games()}
+def _rerun(visit: Visit, latest: Sequence[Match]) -> Rerun | None:
+    """The newest of these that can be played through."""
     for match in latest:
-        if (match.game, match.rules_version) in rules:
-            stored = stored_matches.get(visit.connection, match.id)
-            if stored.outcome:
-                return Rerun(match, len(stored_matches.record_of(visit.connection, stored).actions))
+        with suppress(ShowringError):  # it is void, or its rules are not installed
+            match.setup.game_under(match.rules_version)
+            record = stored_matches.record_of(visit.connection, stored_matches.get(visit.connection, match.id))
+            return Rerun(match, len(record.actions))
     return None

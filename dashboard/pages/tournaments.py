@@ -1,4 +1,4 @@
-"""The schedule, and each event's standings, cross-table, bracket and rounds."""
+"""The schedule, and each tournament's standings, cross-table, bracket and rounds."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,12 +9,12 @@ from fastapi import APIRouter, Query, Request, Response
 
 from dashboard.api import tournaments
 from dashboard.api.model import page_of
-from dashboard.api.tournaments import Pairing, Round
 from dashboard.pages.rendering import render
 from dashboard.visit import PAGE, Before, Offset, Visit
 from ladder.errors import NotFound
-from ladder.store import public_queries
-from ladder.store.tournaments.events import LIVE
+from ladder.read_models.tournaments import Pairing, Round, Summary
+from ladder.store.tournaments import tournaments as stored
+from ladder.store.tournaments.tournaments import LIVE, OVER, TournamentStatus
 from ladder.tournaments.formats.model import Bracket
 from showring import head_to_head
 
@@ -35,7 +35,7 @@ class CrossTable:
 
 @router.get("/events")
 def schedule(request: Request, visit: Visit, before: Before = 0) -> Response:
-    past = tournaments.event_page(public_queries.past_events(visit.connection, PAGE + 1, before), PAGE)
+    past = tournaments.summary_page(stored.page(visit.connection, PAGE + 1, before, *OVER), PAGE)
     return render(request, "events.html", ahead=ahead(visit), past=past, before=before)
 
 
@@ -68,8 +68,10 @@ def event(
     )
 
 
-def ahead(visit: Visit) -> list[tournaments.Event]:
-    return [tournaments.public(event) for event in public_queries.events_ahead(visit.connection)]
+def ahead(visit: Visit) -> list[Summary]:
+    """The tournaments under way, then those to come, soonest first."""
+    live = map(Summary.of, stored.with_status(visit.connection, *LIVE))
+    return sorted(live, key=lambda each: (each.status is TournamentStatus.SCHEDULED, each.starts_at))
 
 
 def cross_table(bots: Sequence[str], rounds: Sequence[Round]) -> CrossTable | None:

@@ -14,7 +14,7 @@ from ladder.store.ratings import ladders, running_elo
 from ladder.store.ratings.ladders import Ladder
 from ladder.store.ratings.running_elo import Tally
 from ladder.store.tables import people, play
-from showring import games
+from showring.games.game import BadSetup
 from showring.match import Match
 
 
@@ -35,7 +35,7 @@ def audit(connection: Connection, progress: Callable[[int], None] = lambda check
         last_id = page[-1].id
         progress(findings.matches)
     for ladder in ladders.where(connection):
-        if ladder.setup.slug in games.slugs():
+        if not ladder.setup.problem:
             findings.problems += (
                 f"ladder {ladder.name}, season {ladder.season}: {problem}" for problem in _check_elo(connection, ladder)
             )
@@ -48,12 +48,13 @@ def _check_match(connection: Connection, match: StoredMatch, findings: Findings)
     try:
         if len(match.seats) != match.setup.seats:
             raise ValueError(f"{len(match.seats)} of its {match.setup.seats} seats are stored")
-        if match.setup.slug not in games.slugs() or match.setup.game.rules_version != match.rules_version:
-            findings.older_rules += match.outcome is not None
-        elif match.outcome:
+        game = match.game
+        if match.outcome:
             matches.replay_of(connection, match).verify()
         elif match.status is Status.RUNNING:
-            Match.rebuild(match.setup.game, match.seed, match.setup.clock, journal.entries_of(connection, match.id))
+            Match.rebuild(game, match.seed, match.setup.clock, journal.entries_of(connection, match.id))
+    except BadSetup:
+        findings.older_rules += match.outcome is not None
     except Exception as problem:  # damage can take any form, and the audit goes on past it
         findings.problems.append(f"match {match.id}: {problem}")
 
@@ -68,6 +69,8 @@ def _check_elo(connection: Connection, ladder: Ladder) -> Iterator[str]:
             if not differed and not all(map(_same, match.elos, elos)):
                 differed = True  # every later Elo of these bots would differ too
                 yield f"match {match.id} left Elos of {list(match.elos)}, which should be {elos}"
+    except BadSetup:  # some were played with options that the game no longer has
+        return
     except (TypeError, IndexError, ValueError):
         yield "a rated match has no whole result"
         return

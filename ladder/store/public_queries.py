@@ -1,4 +1,4 @@
-"""What the public is shown of bots, matches and events. No query here grows with the number of stored matches."""
+"""What the public is shown of bots and matches. No query here grows with the number of stored matches."""
 
 from collections.abc import Collection
 from enum import StrEnum
@@ -15,9 +15,6 @@ from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.status import MatchKind, Status
 from ladder.store.tables import people, play
 from ladder.store.tables.ratings import standings, version_ratings
-from ladder.store.tables.tournaments import tournaments
-from ladder.store.tournaments import events
-from ladder.store.tournaments.events import LIVE, Event, EventStatus
 
 _BOT, _VERSION, _MATCH = people.bots.c, people.versions.c, play.matches.c
 
@@ -112,15 +109,3 @@ def ended(connection: Connection, ladder_id: int | None, limit: int, before_id: 
         newest.where(_MATCH.ended_at.is_not(None), _MATCH.kind != MatchKind.TRIAL).limit(limit)
     ).all()
     return matches.where(connection, _MATCH.id.in_(ids), limit=limit, newest_first=True)
-
-
-def events_ahead(connection: Connection) -> list[Event]:
-    """The events under way, then those to come, soonest first."""
-    found = events.where(connection, tournaments.c.status.in_(LIVE))
-    return sorted(found, key=lambda event: (event.status is EventStatus.SCHEDULED, event.starts_at))
-
-
-def past_events(connection: Connection, limit: int, before_id: int = 0) -> list[Event]:
-    """A page of the events that are over, newest first."""
-    earlier = tournaments.c.id < min(before_id or events.LARGEST_ID, events.LARGEST_ID)
-    return events.where(connection, tournaments.c.status.not_in(LIVE), earlier, limit=limit, newest_first=True)

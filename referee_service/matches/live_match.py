@@ -116,7 +116,9 @@ class LiveMatch:
 
     def _rebuild(self, entries: list[Entry]) -> None:
         setup = self._stored.setup
-        if setup.game.rules_version != self._stored.rules_version:
+        if setup.problem:
+            self._fault = ("rules", printable(setup.problem, limits.REASON_LENGTH))
+        elif setup.game.rules_version != self._stored.rules_version:
             self._fault = ("rules", "the game's rules were upgraded during the match")
         else:
             self._match = Match.rebuild(setup.game, self._stored.seed, setup.clock, entries)

@@ -8,9 +8,10 @@ from dataclasses import replace
 from itertools import count
 from time import monotonic
 
+from ladder.isolation import isolated
 from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.db.journal_writer import JournalWriter
-from ladder.store.matches import journal, matches
+from ladder.store.matches import journal
 from ladder.store.matches.journal import Commit
 from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.status import Status
@@ -25,7 +26,6 @@ from showring.match import Entry
 log = logging.getLogger(__name__)
 
 CLAIM_SECONDS = 1.0
-MOST_UNCLAIMED = 10_000
 CHECK_SECONDS = 0.25
 CHECKPOINT_SECONDS = 5.0
 RETRY_SECONDS = 0.25
@@ -90,7 +90,8 @@ class MatchRunner:
             else:
                 self._claim_in_doubt = False
                 for stored, entries in claimed:
-                    self._seat(stored, entries)
+                    with isolated("match", stored.id):
+                        self._seat(stored, entries)
             await self.claim_wakeup.wait(CLAIM_SECONDS)
 
     async def check_waiting_forever(self) -> None:
@@ -142,10 +143,8 @@ class MatchRunner:
             journal.checkpoint(connection, self.lease)
 
     def _claim(self, held: set[int]) -> list[tuple[StoredMatch, list[Entry]]]:
-        # A claim whose answer was lost may have been committed.
-        open_to_us = journal.UNCLAIMED | journal.held_by(self.lease) if self._claim_in_doubt else journal.UNCLAIMED
         with self._database.read() as connection:
-            found = matches.where(connection, open_to_us, limit=MOST_UNCLAIMED)
+            found = journal.claimable(connection, self.lease if self._claim_in_doubt else None)
         wanted = {match.id: match for match in found if match.id not in held and self._suits(match)}
         if not wanted:
             return []

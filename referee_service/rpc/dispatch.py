@@ -1,11 +1,10 @@
-"""The one way in for every call: who may make it, how often, and which status each error becomes."""
+"""The one way in for every call: who is making it, how often they may, and which status each error becomes."""
 
 import asyncio
 import inspect
 import logging
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from enum import Enum, auto
 from hashlib import sha256
 from typing import Any, Protocol, TypeVar
 
@@ -15,8 +14,8 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from ladder import errors
-from ladder.store.accounts import accounts
-from ladder.store.accounts.accounts import Caller, Role
+from ladder.actions import access
+from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database, DatabaseAway
 from referee_service import metrics
 from referee_service.connections.stream import ComeBack, Replaced
@@ -46,38 +45,20 @@ STATUSES: dict[type[ShowringError], grpc.StatusCode] = {
 _threads = ThreadPoolExecutor(6, "rpc")
 
 
-class Access(Enum):
-    PUBLIC = auto()  # no token is looked at, and the method gets no caller
-    ANY_TOKEN = auto()
-    OWNER = auto()  # an account's token, not a bot's
-    ORGANISER = auto()  # an organiser's or the admin's
-    ADMIN = auto()
-
-
-_ROLES = {Access.ORGANISER: (Role.ORGANISER, Role.ADMIN), Access.ADMIN: (Role.ADMIN,)}
-_AS_ADMIN = "give --token from admin.token in the server's data folder"
-_ADVICE = {
-    Access.ORGANISER: f"ask the admin to run `showring admin role NAME organiser`, or {_AS_ADMIN}",
-    Access.ADMIN: f"{_AS_ADMIN}, which `showring admin recover` writes afresh",
-}
-
-
 class Service(Protocol):
-    """Has a method, marked with `rpc`, for each of its descriptor's.
+    """Has a method for each of its descriptor's.
 
     A plain method takes the request and runs in a thread. An async one takes the request or its iterator, and the
-    context. Unless the call is public, the caller comes last.
+    context. Unless it is `public`, the caller comes last, or None if no token was given.
     """
 
     descriptor: ServiceDescriptor
 
 
-def rpc(access: Access) -> Callable[[Method], Method]:
-    def mark(method: Method) -> Method:
-        vars(method)["access"] = access
-        return method
-
-    return mark
+def public(method: Method) -> Method:
+    """No token is looked at, and the method gets no caller."""
+    vars(method)["is_public"] = True
+    return method
 
 
 def in_thread(function: Callable[..., Result], *arguments: object) -> Awaitable[Result]:
@@ -96,12 +77,13 @@ class Dispatcher:
         return grpc.method_handlers_generic_handler(service.descriptor.full_name, methods)
 
     def _handler(self, descriptor: MethodDescriptor, method: Any) -> "grpc.RpcMethodHandler[Any, Any]":
-        access, is_async = method.access, inspect.iscoroutinefunction(method)
+        is_public, is_async = hasattr(method, "is_public"), inspect.iscoroutinefunction(method)
 
         async def handle(request: object, context: Context) -> object:
             try:
-                caller = await self._admit(access, context)
-                return await (method(request, context, *caller) if is_async else in_thread(method, request, *caller))
+                caller = await self._identify(context, is_public)
+                last = () if is_public else (caller,)
+                return await (method(request, context, *last) if is_async else in_thread(method, request, *last))
             except DatabaseAway:
                 status, message = grpc.StatusCode.UNAVAILABLE, "the server's database is away; try again shortly"
             except ShowringError as error:
@@ -122,12 +104,11 @@ class Dispatcher:
         make = kinds[descriptor.client_streaming, descriptor.server_streaming]
         return make(handle, GetMessageClass(descriptor.input_type).FromString, _serialised)
 
-    async def _admit(self, access: Access, context: Context) -> tuple[Caller, ...]:
+    async def _identify(self, context: Context, is_public: bool) -> Caller | None:
         by_address = self._buckets[context.peer().rpartition(":")[0]]
-        if access is Access.PUBLIC:
+        if is_public or (token := _token_of(context)) is None:
             by_address.take()
-            return ()
-        token = _token_of(context, access)
+            return None
         # A token has a bucket once it has proved good. Until then, failures are charged to the address.
         key = sha256(token.encode()).digest()
         if key in self._buckets:
@@ -135,34 +116,20 @@ class Dispatcher:
         else:
             by_address.take(0)
         try:
-            caller = await in_thread(self._authenticate, token)
+            caller = await in_thread(access.authenticate, self._database, token)
         except (errors.Unauthenticated, errors.Denied):
             by_address.take()
             raise
         if key not in self._buckets:
             self._buckets[key].take()
-        _require(access, caller)
-        return (caller,)
-
-    def _authenticate(self, token: str) -> Caller:
-        with self._database.read() as connection:
-            return accounts.authenticate(connection, token)
+        return caller
 
 
-def _token_of(context: Context, access: Access) -> str:
+def _token_of(context: Context) -> str | None:
     for key, value in context.invocation_metadata() or ():
         if key == "authorization" and isinstance(value, str):
             return value.rpartition(" ")[2]
-    advice = _ADVICE.get(access, "run `showring signup NAME` or `showring login`, or give --token")
-    raise errors.Unauthenticated(f"this needs a token; {advice}")
-
-
-def _require(access: Access, caller: Caller) -> None:
-    if access is not Access.ANY_TOKEN and caller.bot_id is not None:
-        raise errors.Denied("a bot's token can only play; use its owner's")
-    if caller.role not in _ROLES.get(access, Role):
-        lack = f"this needs the {access.name.lower()}'s role, which {caller.account} doesn't have"
-        raise errors.Denied(f"{lack}; {_ADVICE[access]}")
+    return None
 
 
 def _serialised(response: Message | bytes) -> bytes:

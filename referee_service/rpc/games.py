@@ -2,8 +2,9 @@
 
 import json
 
-from referee_service.rpc.dispatch import Access, rpc
-from showring.games import catalogue
+from ladder import installed_games
+from referee_service.rpc.dispatch import public
+from showring.games import Game
 from showring.v1 import games_pb2 as pb
 
 
@@ -11,17 +12,16 @@ class Games:
     descriptor = pb.DESCRIPTOR.services_by_name["Games"]
 
     def __init__(self) -> None:
-        self._catalogue = pb.ListGamesResponse(games=map(_described, catalogue.slugs()))
+        self._catalogue = pb.ListGamesResponse(games=map(_described, installed_games.working()))
 
-    @rpc(Access.PUBLIC)
+    @public
     def ListGames(self, request: pb.ListGamesRequest) -> pb.ListGamesResponse:
         return self._catalogue
 
 
-def _described(slug: str) -> pb.Game:
-    game = catalogue.game_class(slug)
+def _described(game: Game) -> pb.Game:
     return pb.Game(
-        slug=slug,
+        slug=game.slug,
         title=game.title,
         designer=game.designer,
         summary=game.summary,

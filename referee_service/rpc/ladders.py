@@ -6,12 +6,13 @@ import msgspec
 
 from ladder import limits
 from ladder.errors import OverLimit
+from ladder.read_models.matches import Match
 from ladder.store.db.database import Database
 from ladder.store.matches import matches
 from ladder.store.matches.spectator import Frame, Spectator
 from ladder.store.ratings import ladders, ratings
 from referee_service.messages import ladder_message, match_message
-from referee_service.rpc.dispatch import Access, Context, in_thread, rpc
+from referee_service.rpc.dispatch import Context, in_thread, public
 from showring.v1 import ladders_pb2 as pb
 
 WATCH_SECONDS = 0.25
@@ -24,37 +25,37 @@ class Ladders:
         self._database = database
         self._watchers = 0
 
-    @rpc(Access.PUBLIC)
+    @public
     def ListLadders(self, request: pb.ListLaddersRequest) -> pb.ListLaddersResponse:
         with self._database.read() as connection:
             return pb.ListLaddersResponse(ladders=map(ladder_message, ladders.current(connection)))
 
-    @rpc(Access.PUBLIC)
+    @public
     def GetStandings(self, request: pb.GetStandingsRequest) -> pb.Standings:
         with self._database.read() as connection:
             ladder = ladders.find(connection, request.ladder, request.season)
             rows = ratings.standings_of(connection, ladder.id, limits.page_size(request.page_size), request.offset)
         return pb.Standings(ladder=ladder_message(ladder), rows=map(_standing_message, rows))
 
-    @rpc(Access.PUBLIC)
+    @public
     def ListMatches(self, request: pb.ListMatchesRequest) -> pb.ListMatchesResponse:
         with self._database.read() as connection:
             ladder = ladders.find(connection, request.ladder, request.season)
             page = matches.of_ladder(connection, ladder.id, limits.page_size(request.page_size), request.before_id)
-        return pb.ListMatchesResponse(matches=map(match_message, page))
+        return pb.ListMatchesResponse(matches=[match_message(Match.of(match)) for match in page])
 
-    @rpc(Access.PUBLIC)
+    @public
     def GetMatch(self, request: pb.MatchRequest) -> pb.Match:
         with self._database.read() as connection:
-            return match_message(matches.get(connection, request.match_id))
+            return match_message(Match.read(connection, request.match_id))
 
-    @rpc(Access.PUBLIC)
+    @public
     def GetReplay(self, request: pb.MatchRequest) -> pb.Replay:
         with self._database.read() as connection:
             replay = matches.replay_of(connection, matches.get(connection, request.match_id))
         return pb.Replay(replay_json=msgspec.json.encode(replay).decode())
 
-    @rpc(Access.PUBLIC)
+    @public
     async def WatchMatch(self, request: pb.MatchRequest, context: Context) -> None:
         if self._watchers >= limits.WATCHERS:
             raise OverLimit(f"a referee takes {limits.WATCHERS} watchers at once; try again later")

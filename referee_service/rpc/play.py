@@ -9,18 +9,18 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from ladder import limits
+from ladder.actions import bots
+from ladder.actions.access import Access, require
 from ladder.bus import Presence
 from ladder.errors import Invalid, OverLimit
-from ladder.store.accounts import bots
 from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.accounts.bots import Admission
 from ladder.store.db.database import Database
 from ladder.store.matches import queue
-from ladder.store.tables.play import seats
 from referee_service.connections.relay import encode
 from referee_service.connections.stream import HEARTBEAT, HEARTBEAT_SECONDS, ComeBack, Stream
 from referee_service.referee import Referee
-from referee_service.rpc.dispatch import Access, Context, in_thread, rpc
+from referee_service.rpc.dispatch import Context, in_thread
 from showring.errors import ShowringError
 from showring.games.catalogue import game_class
 from showring.protocol.messages import NO_HELLO, begins_with_hello
@@ -41,8 +41,8 @@ class Play:
         self._database, self._referee = database, referee
         self._admitting = asyncio.Semaphore(ADMISSIONS_AT_ONCE)
 
-    @rpc(Access.ANY_TOKEN)
-    async def Play(self, requests: object, context: Context, caller: Caller) -> None:
+    async def Play(self, requests: object, context: Context, caller: Caller | None) -> None:
+        caller = require(caller, Access.ANY_TOKEN)
         first = await _first_message(context)
         hello = first.events.pop(0).hello
         if hello.concurrency > limits.MATCHES_PER_BOT:
@@ -90,20 +90,12 @@ class Play:
 
     def _has_matches(self, bot: Admission) -> bool:
         with self._database.read() as connection:
-            return bool(queue.open_matches(connection, seats.c.bot_id == bot.bot_id))
+            return bool(queue.open_matches(connection, bot_id=bot.bot_id))
 
     async def _admit_in_turn(self, hello: pb.Hello, caller: Caller) -> Admission:
         async with self._admitting:
-            return await in_thread(self._admit, hello, caller)
-
-    def _admit(self, hello: pb.Hello, caller: Caller) -> Admission:
-        asked = hello.game, hello.name, hello.version, hello.ladder
-        if all(text.isprintable() for text in asked):  # the rest are for `admit` to refuse
-            with self._database.write_once() as connection:
-                if returning := bots.readmit(connection, caller, *asked):
-                    return returning
-        with self._database.write() as connection:
-            return bots.admit(connection, caller, *asked)
+            asked = hello.name, hello.game, hello.version, hello.ladder
+            return await in_thread(bots.connect, self._database, caller, *asked)
 
     def _open(self, bot: Admission, hello: pb.Hello, caller: Caller) -> Stream:
         referee, at_once = self._referee, 0 if hello.leaving else hello.concurrency or 1

@@ -1,101 +1,72 @@
 """Tournaments."""
 
-import time
-from collections.abc import Callable
-from dataclasses import asdict
-from typing import Any, Concatenate, ParamSpec
-
-import msgspec
-from sqlalchemy import Connection
+from datetime import datetime
 
 from ladder import limits
-from ladder.errors import Invalid
+from ladder.actions import tournaments
+from ladder.read_models.tournaments import Fixture, Pairing, Round, Standing, Summary, Tournament
 from ladder.store.accounts.accounts import Caller
-from ladder.store.db.database import Lock
-from ladder.store.tournaments import events, organising, shown
-from ladder.store.tournaments.events import Event
-from ladder.tournaments.definition import count_matches
+from ladder.store.db.database import Database
+from ladder.store.tournaments.tournaments import page
 from ladder.tournaments.times import in_iso
 from referee_service.messages import setup_message
-from referee_service.referee import Backends
-from referee_service.rpc.dispatch import Access, rpc
+from referee_service.rpc.dispatch import public
 from showring.v1 import tournaments_pb2 as pb
-
-More = ParamSpec("More")
 
 
 class Tournaments:
     descriptor = pb.DESCRIPTOR.services_by_name["Tournaments"]
 
-    def __init__(self, backends: Backends) -> None:
-        self._database = backends.database
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
-    @rpc(Access.ORGANISER)
-    def CreateTournament(self, request: pb.CreateTournamentRequest, caller: Caller) -> pb.CreateTournamentResponse:
-        try:
-            values = msgspec.json.decode(request.definition_json, type=dict[str, Any])
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise Invalid(f"definition_json must be a JSON object: {error}") from error
-        with self._database.read() as connection:
-            definition, bot_ids = organising.check(connection, values, time.time())
-        plan, created = definition.plan, None
-        if not request.dry_run:
-            with self._database.write(Lock.SCHEDULING) as connection:
-                event_id = organising.create(connection, caller.account_id, plan, definition.starts[0], bot_ids)
-            created = self._whole(event_id)
+    def CreateTournament(
+        self, request: pb.CreateTournamentRequest, caller: Caller | None
+    ) -> pb.CreateTournamentResponse:
+        created = tournaments.create(self._database, caller, request.definition_json, dry_run=request.dry_run)
+        definition = created.definition
         return pb.CreateTournamentResponse(
-            tournament=created,
-            starts=[in_iso(start, plan.timezone) for start in definition.starts],
-            match_count=count_matches(plan, len(bot_ids)),
+            tournament=self._whole(created.id) if created.id else None,
+            starts=[in_iso(start, definition.plan.timezone) for start in definition.starts],
+            match_count=created.match_count,
             remarks=definition.remarks,
         )
 
-    @rpc(Access.PUBLIC)
+    @public
     def ListTournaments(self, request: pb.ListTournamentsRequest) -> pb.ListTournamentsResponse:
         with self._database.read() as connection:
-            page = shown.page(connection, limits.page_size(request.page_size), request.before_id)
-        return pb.ListTournamentsResponse(tournaments=map(_summary, page))
+            found = page(connection, limits.page_size(request.page_size), request.before_id)
+        return pb.ListTournamentsResponse(tournaments=[_summary(Summary.of(each)) for each in found])
 
-    @rpc(Access.PUBLIC)
+    @public
     def GetTournament(self, request: pb.TournamentRequest) -> pb.Tournament:
         return self._whole(request.tournament_id)
 
-    @rpc(Access.OWNER)
-    def EnterTournament(self, request: pb.EntryRequest, caller: Caller) -> pb.Tournament:
-        return self._change(request.tournament_id, organising.enter, caller, request.bot, time.time())
+    def EnterTournament(self, request: pb.EntryRequest, caller: Caller | None) -> pb.Tournament:
+        tournaments.enter(self._database, caller, request.tournament_id, request.bot)
+        return self._whole(request.tournament_id)
 
-    @rpc(Access.OWNER)
-    def WithdrawFromTournament(self, request: pb.EntryRequest, caller: Caller) -> pb.Tournament:
-        return self._change(request.tournament_id, organising.withdraw, caller, request.bot)
+    def WithdrawFromTournament(self, request: pb.EntryRequest, caller: Caller | None) -> pb.Tournament:
+        tournaments.withdraw(self._database, caller, request.tournament_id, request.bot)
+        return self._whole(request.tournament_id)
 
-    @rpc(Access.ORGANISER)
-    def PauseTournament(self, request: pb.TournamentRequest, caller: Caller) -> pb.Tournament:
-        return self._change(request.tournament_id, organising.pause, caller)
+    def PauseTournament(self, request: pb.TournamentRequest, caller: Caller | None) -> pb.Tournament:
+        tournaments.pause(self._database, caller, request.tournament_id)
+        return self._whole(request.tournament_id)
 
-    @rpc(Access.ORGANISER)
-    def ResumeTournament(self, request: pb.TournamentRequest, caller: Caller) -> pb.Tournament:
-        return self._change(request.tournament_id, organising.resume, caller)
+    def ResumeTournament(self, request: pb.TournamentRequest, caller: Caller | None) -> pb.Tournament:
+        tournaments.resume(self._database, caller, request.tournament_id)
+        return self._whole(request.tournament_id)
 
-    @rpc(Access.ORGANISER)
-    def CancelTournament(self, request: pb.TournamentRequest, caller: Caller) -> pb.Tournament:
-        return self._change(request.tournament_id, organising.cancel, caller, time.time())
+    def CancelTournament(self, request: pb.TournamentRequest, caller: Caller | None) -> pb.Tournament:
+        tournaments.cancel(self._database, caller, request.tournament_id)
+        return self._whole(request.tournament_id)
 
-    def _change(
-        self,
-        event_id: int,
-        change: Callable[Concatenate[Connection, Event, More], None],
-        *more: More.args,
-        **keywords: More.kwargs,
-    ) -> pb.Tournament:
-        with self._database.write(Lock.SCHEDULING) as connection:
-            change(connection, events.get(connection, event_id), *more, **keywords)
-        return self._whole(event_id)
-
-    def _whole(self, event_id: int) -> pb.Tournament:
+    def _whole(self, tournament_id: int) -> pb.Tournament:
         with self._database.snapshot() as connection:
-            whole = shown.whole(connection, event_id)
+            whole = Tournament.read(connection, tournament_id)
         return pb.Tournament(
-            summary=_summary(whole.event),
+            summary=_summary(whole),
             standings=map(_standing, whole.standings),
             pairings=[_pairing(each, pairing) for each in whole.rounds for pairing in each.pairings],
             matches_done=whole.matches_done,
@@ -103,51 +74,38 @@ class Tournaments:
         )
 
 
-def _summary(event: Event) -> pb.TournamentSummary:
-    plan = event.plan
+def _summary(summary: Summary) -> pb.TournamentSummary:
+    def local(moment: datetime | None) -> str:
+        return in_iso(moment.timestamp(), summary.timezone) if moment else ""
+
     return pb.TournamentSummary(
-        id=event.id,
-        series_id=event.series_id,
-        name=plan.name,
-        organiser=event.organiser,
-        status=event.status,
-        note=event.note,
-        setup=setup_message(plan.setup),
-        formats=[stage.format for stage in plan.stages],
-        rated=plan.rated,
-        schedule=plan.schedule,
-        timezone=plan.timezone,
-        starts_at=in_iso(event.starts_at, plan.timezone),
-        entry_closes_at=in_iso(event.entry_closes_at, plan.timezone) if plan.open_entry else "",
-        round=event.round,
-        cooperative=plan.setup.game.cooperative,
+        id=summary.id,
+        series_id=summary.series_id,
+        name=summary.name,
+        organiser=summary.organiser,
+        status=summary.status,
+        note=summary.note,
+        setup=setup_message(summary.setup),
+        formats=summary.stages,
+        rated=summary.rated,
+        schedule=summary.schedule,
+        timezone=summary.timezone,
+        starts_at=local(summary.starts_at),
+        entry_closes_at=local(summary.entry_closes_at),
+        round=summary.round,
+        cooperative=summary.cooperative,
     )
 
 
-def _standing(row: shown.Standing) -> pb.TournamentStanding:
+def _standing(row: Standing) -> pb.TournamentStanding:
     tie_breaks = [pb.TournamentStanding.TieBreak(name=name, value=value) for name, value in row.tie_breaks.items()]
-    fields: dict[str, Any] = {**asdict(row), "tie_breaks": tie_breaks}
-    return pb.TournamentStanding(**fields)
+    return pb.TournamentStanding(**row.model_dump(exclude={"tie_breaks"}), tie_breaks=tie_breaks)
 
 
-def _pairing(within: shown.Round, pairing: shown.Pairing) -> pb.Pairing:
-    return pb.Pairing(
-        stage=within.stage,
-        round=within.number,
-        bracket=pairing.bracket,
-        entrants=pairing.entrants,
-        points=pairing.points,
-        through=pairing.through,
-        matches=map(_match, pairing.matches),
-    )
+def _pairing(within: Round, pairing: Pairing) -> pb.Pairing:
+    facts = pairing.model_dump(exclude={"matches"})
+    return pb.Pairing(**facts, stage=within.stage, round=within.number, matches=map(_match, pairing.matches))
 
 
-def _match(match: shown.Match) -> pb.TournamentMatch:
-    return pb.TournamentMatch(
-        match_id=match.id or 0,
-        status=match.status,
-        players=match.players,
-        ranks=match.ranks,
-        absent=match.absent,
-        fillers=match.fillers,
-    )
+def _match(fixture: Fixture) -> pb.TournamentMatch:
+    return pb.TournamentMatch(**fixture.model_dump(exclude={"id"}), match_id=fixture.id or 0)

@@ -1,22 +1,24 @@
 """Matches and events for the dashboard to show, stored by the server's own functions but without a referee."""
 
+import json
 import time
+from dataclasses import replace
 
+from ladder.actions import tournaments as organising
 from ladder.bus import Presence
-from ladder.store.accounts import accounts
+from ladder.store.accounts import accounts, players
 from ladder.store.db.database import Lock
 from ladder.store.matches import journal, matches, queue
 from ladder.store.matches.records import Record
 from ladder.store.matches.status import Status
 from ladder.store.tables import play
-from ladder.store.tournaments import events, organising
+from ladder.store.tournaments import tournaments
 from showring import games
 from showring.bots import HOUSE_BOTS
 from showring.games import Outcome
 from showring.local.arena import play_match
 from showring.match import Match
-from tests.ladder.store.filling import add_bot, rate, start_matches
-from workers.roster import read_roster
+from tests.ladder.store.filling import add_bot, caller_named, rate, start_matches
 from workers.tournaments import advance
 
 
@@ -86,10 +88,8 @@ class Playing:
 def create_event(database, bots, **keys):
     """With no bots, entry is open."""
     values = {"name": "Harvest Cup", "game": "plant", **keys} | ({"entrants": [b.name for b in bots]} if bots else {})
-    with database.write(Lock.SCHEDULING) as connection:
-        definition, bot_ids = organising.check(connection, values, time.time())
-        organiser = accounts.find(connection, "house")
-        return organising.create(connection, organiser, definition.plan, definition.starts[0], bot_ids)
+    organiser = replace(caller_named(database, "house"), role=accounts.Role.ORGANISER)
+    return organising.create(database, organiser, json.dumps(values, default=str)).id
 
 
 def run_event(database, event_id, bots, decide, rounds=1_000):
@@ -97,9 +97,9 @@ def run_event(database, event_id, bots, decide, rounds=1_000):
     present = {stream.route_key: stream for stream in presence_of(bots)}
     while True:
         with database.write(Lock.SCHEDULING) as connection:
-            advance(connection, read_roster(connection, present), ["test"], time.time())
-            event = events.get(connection, event_id)
-            if event.status not in events.LIVE or event.round > rounds:
+            advance(connection, players.read(connection, present), ["test"], time.time())
+            event = tournaments.get(connection, event_id)
+            if event.status not in tournaments.LIVE or event.round > rounds:
                 return
             lease = journal.take_lease(connection, "test")
             queued = matches.where(connection, play.matches.c.status == Status.QUEUED)

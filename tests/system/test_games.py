@@ -107,3 +107,28 @@ def test_a_house_bot_that_fails_voids_the_match_and_nobody_is_blamed(plugged_in)
         reason = wait_for(lambda: bot.play_out().void_reason, "a match with greedy or search")
     assert re.fullmatch(r"house/(greedy|search) failed \(crash\)", reason)
     assert plugged_in.metric("showring_forfeits_total") == 0
+
+
+def test_a_server_starts_and_plays_on_without_a_game_that_was_uninstalled_in_mid_match(site, tmp_path, stack):
+    with Server(tmp_path, "--no-house", environment={"PYTHONPATH": str(site)}) as server:
+        ladder = create_ladder(server, "late", "gleaning")
+        bots = seat_bots(server, stack, ladder, 2, "gleaning")
+        play_out(*bots)
+        wait_for(lambda: len(server.json("standings", ladder)) == 2, "its rating")
+        wait_for(lambda: server.json("matches", ladder)[0]["status"] == "running", "another match")
+        server.kill()
+
+    with Server(tmp_path, "--no-house") as server:
+        play_out(*seat_bots(server, stack, "plant"))
+        wait_for(lambda: server.json("standings", "plant"), "a rating on another ladder")
+        cut_short, finished = server.json("matches", ladder)
+        assert (cut_short["status"], finished["status"]) == ("void", "finished")
+        assert 'unknown game "gleaning"' in cut_short["reason"]
+        shown = server.run("standings", ladder)
+        assert "late is unavailable" in shown.stderr
+        for page in (server.get("/"), server.get("/ladders/late")):
+            assert "unavailable" in page
+        for page in (shown.stdout, server.get("/ladders/late"), server.get(f"/bots/gleaning/{bots[0].name}")):
+            assert bots[0].name in page
+        assert bots[0].name in server.get(f"/matches/{finished['id']}")
+        assert server.audit()["problems"] == []

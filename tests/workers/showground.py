@@ -1,17 +1,19 @@
 """Tournaments on a real database, with a clock that the test moves and results that it dictates."""
 
+import json
 import time
 from datetime import datetime
 
+from ladder.actions import tournaments as organising
 from ladder.bus import LocalBus, Presence
+from ladder.read_models.tournaments import Tournament
 from ladder.store.accounts import accounts
-from ladder.store.db.database import Lock
 from ladder.store.matches import journal, matches
 from ladder.store.ratings import ladders
 from ladder.store.tables import play
-from ladder.store.tournaments import events, organising, shown
+from ladder.store.tournaments import tournaments
 from showring.games import Outcome
-from tests.ladder.store.filling import add_bot
+from tests.ladder.store.filling import add_bot, caller_named
 from workers.context import Context
 from workers.matchmaking import matchmake
 
@@ -37,7 +39,7 @@ class Showground:
         with database.write() as connection:
             accounts.create(connection, "judge", accounts.Role.ORGANISER)
             self._lease = journal.take_lease(connection, "test")
-            for ladder in ladders.current(connection):  # so that every queued match is an event's
+            for ladder in ladders.current(connection):  # so that every queued match is a tournament's
                 ladders.set_paused(connection, ladder.name, True)
 
     def connect(self, *owners, game="plant", name="bot", label="", concurrency=1):
@@ -46,25 +48,15 @@ class Showground:
             key = owner if name == "bot" else f"{owner}/{name}"
             self.streams[key] = Presence(bot.route_key, bot.session, "", 0, bot.bot_id, bot.version_id, concurrency)
 
-    def caller(self, name):
-        with self.database.write() as connection:
-            return accounts.authenticate(connection, accounts.issue_token(connection, accounts.find(connection, name)))
-
     def create(self, entrants="", **keys):
         """`entrants` holds the owners' one-letter names, or is a list of bots."""
         listed = [f"{owner}/bot" for owner in entrants] if isinstance(entrants, str) else entrants
         values = {"name": "Cup", "game": "plant", "format": "round-robin", **keys}
-        with self.database.write(Lock.SCHEDULING) as connection:
-            definition, bot_ids = organising.check(
-                connection, values | ({"entrants": listed} if listed else {}), self.now
-            )
-            judge = accounts.find(connection, "judge")
-            return organising.create(connection, judge, definition.plan, definition.starts[0], bot_ids)
+        values |= {"entrants": listed} if listed else {}
+        return self.do(organising.create, json.dumps(values, default=str), "judge").id
 
-    def do(self, action, event_id, who, *more):
-        caller = self.caller(who)
-        with self.database.write(Lock.SCHEDULING) as connection:
-            action(connection, events.get(connection, event_id), caller, *more)
+    def do(self, action, subject, who, *more, **keywords):
+        return action(self.database, caller_named(self.database, who), subject, *more, **keywords)
 
     def sweep(self, after=0):
         """Run the matchmaking task, and return the queued matches."""
@@ -89,23 +81,23 @@ class Showground:
         finishes = [journal.Finish(match_id, outcome, {}, b"") for match_id, outcome in outcomes.items()]
         journal.write(self.database, self._lease, journal.Commit(0, finishes=finishes))
 
-    def play_out(self, event_id, result=by_name):
+    def play_out(self, tournament_id, result=by_name):
         for _ in range(60):
             if queued := self.sweep():
                 self.finish(queued, result)
-            elif self.show(event_id).event.status != "running":
-                return self.show(event_id)
+            elif self.show(tournament_id).status != "running":
+                return self.show(tournament_id)
             else:
                 self.now += A_LONG_WAIT
-        raise AssertionError("the event never ends")
+        raise AssertionError("the tournament never ends")
 
-    def show(self, event_id):
+    def show(self, tournament_id):
         with self.database.snapshot() as connection:
-            return shown.whole(connection, event_id)
+            return Tournament.read(connection, tournament_id)
 
-    def all_events(self):
+    def all_tournaments(self):
         with self.database.read() as connection:
-            return events.where(connection)
+            return tournaments.with_status(connection, *tournaments.TournamentStatus)
 
 
 def points(tournament):

@@ -21,7 +21,6 @@ from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.hosting import bot_logs, hosts, uploads
 from ladder.store.matches.queue import open_matches
 from ladder.store.matches.status import Status
-from ladder.store.tables.play import seats
 from showring.bundle import archives
 from showring.client.endpoint import Endpoint
 from workers.hosting.limits import HostFault, Limits
@@ -130,7 +129,7 @@ class HostedRun:
         try:
             with self._database.read() as connection:
                 closing = hosts.is_closing(connection, self._host, self._version_id)
-                self._open_matches = open_matches(connection, seats.c.version_id == self._version_id)
+                self._open_matches = open_matches(connection, version_id=self._version_id)
                 reason = uploads.reason_to_pause(connection, self._version_id)
             if reason:
                 with self._database.write() as connection:

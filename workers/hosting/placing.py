@@ -4,7 +4,6 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder import limits
@@ -12,11 +11,7 @@ from ladder.bus import newest_by_route_key
 from ladder.store.db.database import Lock
 from ladder.store.hosting import bot_logs, hosts, uploads
 from ladder.store.matches import matches, queue
-from ladder.store.matches.matches import StoredMatch
-from ladder.store.matches.status import OPEN, Status
-from ladder.store.tables import play
-from ladder.store.tables.hosting import slots
-from ladder.store.tables.people import versions
+from ladder.store.matches.status import Status
 from showring.errors import printable
 from workers.context import Context
 
@@ -65,15 +60,15 @@ def expire_logs(context: Context) -> None:
 
 
 def void_queued(connection: Connection, version_id: int, reason: str) -> None:
-    queued = play.matches.c.status == Status.QUEUED
-    for match in _hosted_matches(connection, queued, play.seats.c.version_id == version_id):
-        queue.void(connection, match.id, printable(reason, limits.REASON_LENGTH))
+    for match_id, status in queue.open_matches(connection, version_id=version_id).items():
+        if status == Status.QUEUED:
+            queue.void(connection, match_id, printable(reason, limits.REASON_LENGTH))
 
 
 def _share_out(connection: Connection, present: Collection[str]) -> Sequence[int]:
     """Return the versions whose slots no host has taken yet."""
     capacity, running, queued = hosts.capacity(connection), [], []
-    for match in _hosted_matches(connection, play.matches.c.status.in_(OPEN)):
+    for match in matches.open_and_hosted(connection):
         table = {seat.version_id for seat in match.seats if seat.hosted}
         if match.status is Status.RUNNING:
             running.append(table)
@@ -82,22 +77,8 @@ def _share_out(connection: Connection, present: Collection[str]) -> Sequence[int
                 queue.void(connection, match.id, "the server had no host with room for this match's bots")
         elif all(seat.hosted or seat.route_key in present for seat in match.seats):
             queued.append(table)
-    # Slots that wait for a host are planned afresh each time.
-    taken = sa.select(slots.c.version_id, slots.c.closing).where(slots.c.host.is_not(None))
-    untaken = set(connection.scalars(sa.select(slots.c.version_id).where(slots.c.host.is_(None)).with_for_update()))
-    wanted, closing = plan(running, queued, dict(connection.execute(taken).all()), capacity)
-    if untaken - wanted:
-        connection.execute(sa.delete(slots).where(slots.c.version_id.in_(untaken - wanted)))
-    if wanted - untaken:
-        connection.execute(sa.insert(slots), [{"version_id": version_id} for version_id in wanted - untaken])
+    wanted, closing = plan(running, queued, hosts.taken_slots(connection), capacity)
+    hosts.offer_slots(connection, wanted)
     if closing:
         hosts.close(connection, closing)
     return sorted(wanted)
-
-
-def _hosted_matches(
-    connection: Connection, status: sa.ColumnElement[bool], *of_seat: sa.ColumnElement[bool]
-) -> list[StoredMatch]:
-    seats = play.seats.c
-    hosted = seats.match_id == play.matches.c.id, seats.version_id == versions.c.id, versions.c.bundle.is_not(None)
-    return matches.where(connection, status, sa.exists().where(*hosted, *of_seat))

@@ -1,4 +1,4 @@
-"""Plays a running event's rounds: queues matches, waits for absent bots, and draws what comes next."""
+"""Plays a running tournament's rounds: queues matches, waits for absent bots, and draws what comes next."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -8,17 +8,17 @@ from itertools import cycle
 from sqlalchemy import Connection
 
 from ladder.setup import Setup
+from ladder.store.accounts.players import Player
 from ladder.store.hosting import hosts
 from ladder.store.matches import queue, setups
 from ladder.store.matches.queue import Order
 from ladder.store.matches.status import MatchKind, Status
 from ladder.store.ratings import ladders
-from ladder.store.tournaments import events, rounds
-from ladder.store.tournaments.events import Event, EventStatus
+from ladder.store.tournaments import entrants, rounds, tournaments
 from ladder.store.tournaments.rounds import StoredFixture, StoredPairing
+from ladder.store.tournaments.tournaments import StoredTournament, TournamentStatus
 from ladder.tournaments.formats import knockout, seating, stages
 from ladder.tournaments.formats.model import Pairing
-from workers.roster import Player
 
 #: After a fault of ours, bots have this much longer to find their way back.
 EXCUSED_SECONDS = 15.0
@@ -27,12 +27,20 @@ PASSES_A_SWEEP = 10
 
 
 class RoundRunner:
-    """One event, at one moment."""
+    """One tournament, at one moment."""
 
-    def __init__(self, connection: Connection, event: Event, roster: Mapping[int, Player], now: float) -> None:
-        self._connection, self._event, self._plan, self._roster, self._now = connection, event, event.plan, roster, now
-        self._entrants = events.entrants_of(connection, event)
-        self._field = events.field_of(event, self._entrants)
+    def __init__(
+        self, connection: Connection, tournament: StoredTournament, roster: Mapping[int, Player], now: float
+    ) -> None:
+        self._connection, self._tournament, self._plan, self._roster, self._now = (
+            connection,
+            tournament,
+            tournament.plan,
+            roster,
+            now,
+        )
+        self._entrants = entrants.of(connection, tournament)
+        self._field = entrants.field_of(tournament, self._entrants)
         #: Since when this round has been waiting for each entrant that is away.
         self._away = {
             bot: entrant.away_since
@@ -48,7 +56,7 @@ class RoundRunner:
         """Return whether matches were queued."""
         self._excuse_our_faults(referees)
         for _ in range(PASSES_A_SWEEP):
-            pairings = rounds.read(self._connection, self._event, self._event.round)
+            pairings = rounds.read(self._connection, self._tournament, self._tournament.round)
             if self._extend(pairings):
                 continue
             unfinished = [fixture for pairing in pairings for fixture in pairing.fixtures if not fixture.is_over]
@@ -56,20 +64,20 @@ class RoundRunner:
             if not (unfinished or byes):
                 self._next_round()
             settled = [*map(self._tend, unfinished), *map(self._tend_bye, byes)]
-            if not all(settled) or self._event.status is not EventStatus.RUNNING:
+            if not all(settled) or self._tournament.status is not TournamentStatus.RUNNING:
                 break
         self._store_absences()
-        # The ladder and later events can't have these, or the bots of a table might never be free together.
+        # The ladder and later tournaments can't have these, or the bots of a table might never be free together.
         for bot in self._held:
             self._roster[bot].free = max(0, self._roster[bot].free - 1)
         return bool(queue.add(self._connection, self._orders))
 
     def _excuse_our_faults(self, referees: Collection[str]) -> None:
-        event = self._event
-        if not referees or not set(event.referees) <= set(referees):
-            events.change(self._connection, event, excused_until=self._now + EXCUSED_SECONDS)
-        if event.referees != sorted(referees):
-            events.change(self._connection, event, referees=sorted(referees))
+        tournament = self._tournament
+        if not referees or not set(tournament.referees) <= set(referees):
+            tournaments.change(self._connection, tournament, excused_until=self._now + EXCUSED_SECONDS)
+        if tournament.referees != sorted(referees):
+            tournaments.change(self._connection, tournament, referees=sorted(referees))
 
     def _extend(self, pairings: Sequence[StoredPairing]) -> bool:
         """Give the knockout pairings that are still open their next match."""
@@ -80,35 +88,37 @@ class RoundRunner:
             and knockout.needs_a_match(self._plan.stages[stored.stage], stored.pairing)
         ]
         if undecided:
-            taken = seating.seats_taken(rounds.history_of(rounds.read(self._connection, self._event))[-1])
+            taken = seating.seats_taken(rounds.history_of(rounds.read(self._connection, self._tournament))[-1])
             for stored in undecided:
                 seating.add_fixture(stored.pairing, self._plan.sides, taken)
             rounds.add_fixtures(self._connection, [(stored.id, stored.pairing.fixtures[-1]) for stored in undecided])
         return bool(undecided)
 
     def _next_round(self) -> None:
-        connection, event = self._connection, self._event
+        connection, tournament = self._connection, self._tournament
         self._away = {}
         if len(self._field.active) < 2:
             return self._finish("fewer than two entrants were left")
-        if not rounds.exists(connection, event, event.round + 1):
+        if not rounds.exists(connection, tournament, tournament.round + 1):
             rounds.allow_time_to_draw(connection)
-            stored = rounds.read(connection, event)
+            stored = rounds.read(connection, tournament)
             history = rounds.history_of(stored)
             stage, drawn = stages.draw(self._plan.stages, self._field, history)
             if not drawn:
                 return self._finish()
-            rounds.add(connection, event, stage, drawn)
-            if decided := [each for each in stored if each.round == event.round and each.pairing.through]:
+            rounds.add(connection, tournament, stage, drawn)
+            if decided := [each for each in stored if each.round == tournament.round and each.pairing.through]:
                 field = stages.field_of(self._plan.stages, self._field, history, decided[0].stage)
                 for each in decided:
                     rounds.set_placing(connection, each, knockout.finishing_order(field, each.pairing))
-        return events.change(connection, event, round=event.round + 1)
+        return tournaments.change(connection, tournament, round=tournament.round + 1)
 
     def _finish(self, note: str = "") -> None:
-        # A ban withdraws an entrant only while its event is live, so it is written down now.
-        events.change_entrants(self._connection, self._event, list(self._field.withdrawn), withdrawn=True)
-        events.change(self._connection, self._event, status=EventStatus.FINISHED, note=note, ended_at=self._now)
+        # A ban withdraws an entrant only while its tournament is live, so it is written down now.
+        entrants.change(self._connection, self._tournament, list(self._field.withdrawn), withdrawn=True)
+        tournaments.change(
+            self._connection, self._tournament, status=TournamentStatus.FINISHED, note=note, ended_at=self._now
+        )
 
     def _tend(self, stored: StoredFixture) -> bool:
         """Queue a match, wait for it, or give a walkover. True for a walkover."""
@@ -154,10 +164,10 @@ class RoundRunner:
 
     @property
     def _house_is_waited_for(self) -> bool:
-        return not (self._house or self._has_waited(self._event.started_at or 0))
+        return not (self._house or self._has_waited(self._tournament.started_at or 0))
 
     def _has_waited(self, since: float) -> bool:
-        return self._now >= max(since, self._event.excused_until) + self._plan.wait_seconds
+        return self._now >= max(since, self._tournament.excused_until) + self._plan.wait_seconds
 
     def _table(self, stored: StoredFixture, came: Sequence[int]) -> list[tuple[int, int]]:
         """Each seat's bot and version, or nothing if no match can be played.
@@ -187,13 +197,13 @@ class RoundRunner:
         if setup not in self._setup_ids:
             self._setup_ids[setup] = setups.id_of(self._connection, setup)
         self._orders.append(
-            Order(self._setup_ids[setup], table, ladder_id, MatchKind.EVENT, stored.id, stored.voids + 1)
+            Order(self._setup_ids[setup], table, ladder_id, MatchKind.TOURNAMENT, stored.id, stored.voids + 1)
         )
 
     def _store_absences(self) -> None:
         for bot, entrant in self._entrants.items():
             if entrant.away_since != self._away.get(bot):
-                events.change_entrants(self._connection, self._event, [bot], away_since=self._away.get(bot))
+                entrants.change(self._connection, self._tournament, [bot], away_since=self._away.get(bot))
 
     @cached_property
     def _house(self) -> list[Player]:

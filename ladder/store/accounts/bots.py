@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row
 
 from ladder import limits
 from ladder.bus import route_key_of
-from ladder.errors import Denied, Invalid, NotFound, NotNow, OverLimit
+from ladder.errors import Invalid, NotFound, NotNow, OverLimit
 from ladder.store.accounts.accounts import Caller
 from ladder.store.ratings import ladders
 from ladder.store.tables.people import accounts, bots, versions
@@ -63,6 +63,12 @@ def get(connection: Connection, bot_id: int) -> Row[Any]:
     return connection.execute(sa.select(bots, FULL_NAME).join(accounts).where(bots.c.id == bot_id)).one()
 
 
+def of_game(connection: Connection, game: str) -> list[Row[Any]]:
+    """With its owner's role. Banned owners' bots are left out."""
+    query = sa.select(bots, FULL_NAME, accounts.c.role).join(accounts)
+    return list(connection.execute(query.where(bots.c.game == game, ~accounts.c.banned)))
+
+
 def find_or_create(connection: Connection, account_id: int, name: str, game: str) -> Row[Any]:
     game_class(game)
     name = limits.clean_name(name, "a bot")
@@ -114,25 +120,17 @@ def readmit(connection: Connection, caller: Caller, game: str, name: str, label:
     )
 
 
-def admit(connection: Connection, caller: Caller, game: str, name: str, label: str, ladder: str) -> Admission:
-    """Settle which bot and version a new stream plays as."""
-    label = limits.clean_text(label, "a version label", limits.LABEL_LENGTH)
-    if caller.bot_id is None:
-        bot = find_or_create(connection, caller.account_id, name, game)
-    else:
-        bot = get(connection, caller.bot_id)
-        # A hosted program is whatever its token says, so the same code can be uploaded under any name.
-        if caller.version_id is None and (name.strip().lower() or bot.name, game or bot.game) != (bot.name, bot.game):
-            raise Denied(f"this token can only play {bot.game} as {bot.full_name}")
+def admit(connection: Connection, bot: Row[Any], hosted_version_id: int | None, label: str, ladder: str) -> Admission:
+    """Count a new stream. A bot that dials in plays as the version with this label, on this ladder."""
     session = connection.execute(_NEXT_SESSION, {"bot": bot.id}).scalar_one()
-    if caller.version_id is None:
+    if hosted_version_id is None:
         ladder = ladder_for(connection, bot.game, ladder)
         version_id = _dial_in_version(connection, bot, label)
         activate(connection, bot.id, version_id, ladder)
     else:
-        ladder, version_id = bot.ladder, caller.version_id
+        ladder, version_id = bot.ladder, hosted_version_id
     number = connection.execute(sa.select(versions.c.number).where(versions.c.id == version_id)).scalar_one()
-    route_key = route_key_of(bot.id, version_id, hosted=caller.version_id is not None)
+    route_key = route_key_of(bot.id, version_id, hosted=hosted_version_id is not None)
     return Admission(bot.id, version_id, number, bot.full_name, bot.game, ladder, route_key, session)
 
 

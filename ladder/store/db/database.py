@@ -14,6 +14,7 @@ from sqlalchemy import Connection, Engine, Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError, ProgrammingError
 
+from ladder.errors import Outage
 from showring.errors import ShowringError
 
 #: A frozen process must not keep its locks, so Postgres ends a transaction that sits idle for this long.
@@ -33,7 +34,7 @@ _POSTGRES_ARGUMENTS = {
 }
 
 
-class DatabaseAway(ShowringError):
+class DatabaseAway(Outage):
     """The database can't be used for now. A write that raised this may or may not have been committed."""
 
 
@@ -70,7 +71,7 @@ class Database:
             with self._engine().connect() as connection:
                 yield connection
         except (DBAPIError, sa.exc.TimeoutError) as error:
-            if isinstance(error, IntegrityError | DataError | ProgrammingError):  # trying again would never help
+            if not is_outage(error):
                 raise
             raise self.away(error.orig if isinstance(error, DBAPIError) else error) from error
 
@@ -97,6 +98,11 @@ class Database:
         if not self.is_sqlite:
             with self.read() as connection:
                 connection.exec_driver_sql(_END_FROZEN)
+
+    def check(self) -> None:
+        """Raise `DatabaseAway` unless it answers."""
+        with self.read() as connection:
+            connection.exec_driver_sql("SELECT 1")
 
     def close(self) -> None:
         if engine := self._engines.pop(os.getpid(), None):
@@ -139,6 +145,12 @@ class Database:
             sa.event.listen(engine, "connect", lambda connection, _record: self.prepare(connection))
             engine = self._engines.setdefault(os.getpid(), engine)
         return engine
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether trying again later could help."""
+    is_lasting = isinstance(error, IntegrityError | DataError | ProgrammingError)
+    return isinstance(error, Outage | DBAPIError | sa.exc.TimeoutError) and not is_lasting
 
 
 def among(connection: Connection, column: sa.ColumnElement[int], ids: Iterable[int]) -> sa.ColumnElement[bool]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
+from ladder.store.matches.matches import LARGEST_ID
 from ladder.store.matches.records import Record
 from ladder.store.matches.status import DECIDED
 from ladder.store.tables.hosting import bot_logs
@@ -17,6 +18,7 @@ from showring.match import AWAY_MS_TO_FORFEIT, ILLEGAL_ACTIONS_TO_FORFEIT, Cause
 ENTRIES_KEPT = 200
 DAYS_KEPT = 14
 MATCHES_SEARCHED = 100
+LARGEST_NUMBER = (1 << 31) - 1
 FORFEITS: dict[str, str] = {
     Cause.TIMEOUT: "it ran out of time",
     Cause.ILLEGAL: f"it sent {ILLEGAL_ACTIONS_TO_FORFEIT} illegal actions",
@@ -59,6 +61,7 @@ def first_fault(connection: Connection, version_id: int) -> str | None:
 
 def read(connection: Connection, bot_id: int, version: int = 0, match_id: int = 0) -> list[Entry]:
     """By match, oldest first. A version's number and a match's id narrow it."""
+    version, match_id = min(version, LARGEST_NUMBER), min(match_id, LARGEST_ID)
     which = sa.and_(versions.c.bot_id == bot_id, versions.c.number == version if version else sa.true())
     columns = bot_logs.c
     written = sa.select(versions.c.number, columns.match_id, columns.fault, columns.text, columns.time)

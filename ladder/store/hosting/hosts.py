@@ -6,7 +6,6 @@ from collections.abc import Collection
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
-from ladder.errors import NotNow
 from ladder.store.accounts import accounts
 from ladder.store.db.database import upsert
 from ladder.store.tables.hosting import hosts, slots
@@ -39,10 +38,27 @@ def capacity(connection: Connection) -> int:
     return int(connection.scalar(sa.select(sa.func.sum(hosts.c.capacity)).where(working())) or 0)
 
 
-def require_one(connection: Connection) -> None:
-    if not capacity(connection):
-        problem = connection.scalar(sa.select(hosts.c.problem).where(~_lapsed()))
-        raise NotNow(f"this server can't host bots: {problem or 'no host role is running'}; `showring connect` works")
+def why_none_works(connection: Connection) -> str | None:
+    if capacity(connection):
+        return None
+    return connection.scalar(sa.select(hosts.c.problem).where(~_lapsed())) or "no host role is running"
+
+
+def taken_slots(connection: Connection) -> dict[int, bool]:
+    """By version, whether its slot is closing. No host can take another until this transaction ends."""
+    connection.execute(sa.select(slots.c.version_id).where(slots.c.host.is_(None)).with_for_update())
+    return dict(
+        connection.execute(sa.select(slots.c.version_id, slots.c.closing).where(slots.c.host.is_not(None))).all()
+    )
+
+
+def offer_slots(connection: Connection, version_ids: set[int]) -> None:
+    """Make these the slots that wait for a host."""
+    waiting = set(connection.scalars(sa.select(slots.c.version_id).where(slots.c.host.is_(None))))
+    if waiting - version_ids:
+        connection.execute(sa.delete(slots).where(slots.c.version_id.in_(waiting - version_ids)))
+    if version_ids - waiting:
+        connection.execute(sa.insert(slots), [{"version_id": version_id} for version_id in version_ids - waiting])
 
 
 def take_slot(connection: Connection, name: str, version_id: int) -> str | None:

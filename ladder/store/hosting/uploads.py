@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row
 
 from ladder import limits
 from ladder.errors import NotFound, NotNow, OverLimit
+from ladder.isolation import isolated
 from ladder.store.accounts import bots
 from ladder.store.db.database import insert_into
 from ladder.store.hosting import bot_logs
@@ -69,9 +70,10 @@ def judge_trials(connection: Connection) -> None:
     running = sa.exists().where(slots.c.version_id == versions.c.id)
     for upload in connection.execute(_UPLOADS.where(uploads.c.on_trial, ~running).order_by(versions.c.id)).all():
         own = play.matches.c.kind == MatchKind.TRIAL, play.matches.c.fixture == upload.id
-        (trial,) = matches.where(connection, *own, limit=1, newest_first=True)
-        if trial.status not in OPEN:
-            _give_verdict(connection, upload, _shortcoming(connection, trial))
+        with isolated("upload", upload.id, connection):
+            (trial,) = matches.where(connection, *own, limit=1, newest_first=True)
+            if trial.status not in OPEN:
+                _give_verdict(connection, upload, _shortcoming(connection, trial))
 
 
 def roll_back(connection: Connection, bot: Row[Any], number: int) -> None:

@@ -17,11 +17,14 @@ from sqlalchemy import Connection
 from ladder.store.db.database import Database, among, insert_into
 from ladder.store.db.journal_writer import BrokenConstraint, JournalWriter
 from ladder.store.matches import queue
+from ladder.store.matches.matches import StoredMatch, where
 from ladder.store.matches.records import pack_entries, unpack_entries
 from ladder.store.matches.status import Status
 from ladder.store.tables.play import journal, matches, referees, seats
 from showring.games import Outcome
 from showring.match import Entry
+
+MOST_CLAIMABLE = 10_000
 
 #: A match's id, the place of the first of these entries among all of its own, and the entries.
 Stretch = tuple[int, int, list[Entry]]
@@ -32,7 +35,7 @@ _APPEND = "INSERT INTO journal VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
 _BY_ID = matches.c.id == sa.bindparam("match")
 _FINISH = sa.update(matches).where(_BY_ID, matches.c.status == Status.RUNNING)
 _FINISH_SEAT = sa.update(seats).where(seats.c.match_id == sa.bindparam("match"), seats.c.seat == sa.bindparam("place"))
-UNCLAIMED = sa.or_(
+_UNCLAIMED = sa.or_(
     matches.c.status == Status.QUEUED, sa.and_(matches.c.status == Status.RUNNING, matches.c.referee_id.is_(None))
 )
 
@@ -86,18 +89,24 @@ def end_lease(connection: Connection, lease: int) -> None:
     # This lock waits for the writes that are under way, and holds back all later ones until the row is gone.
     if connection.scalar(sa.select(referees.c.id).where(referees.c.id == lease).with_for_update()):
         _fold(connection, lease)
-        connection.execute(sa.update(matches).where(held_by(lease)).values(referee_id=None))
+        connection.execute(sa.update(matches).where(_held_by(lease)).values(referee_id=None))
         connection.execute(sa.delete(referees).where(referees.c.id == lease))
 
 
-def held_by(lease: int) -> sa.ColumnElement[bool]:
+def _held_by(lease: int) -> sa.ColumnElement[bool]:
     return sa.and_(matches.c.status == Status.RUNNING, matches.c.referee_id == lease)
+
+
+def claimable(connection: Connection, in_doubt_under: int | None) -> list[StoredMatch]:
+    """Those that nobody holds, and a lease's own if the answer to its last claim was lost."""
+    which = _UNCLAIMED if in_doubt_under is None else _UNCLAIMED | _held_by(in_doubt_under)
+    return where(connection, which, limit=MOST_CLAIMABLE)
 
 
 def claim(connection: Connection, lease: int, match_ids: Collection[int]) -> dict[int, tuple[int, list[Entry]]]:
     """Take those of these matches that nobody else holds. Return, by match, its count of claims and its entries."""
     _hold(connection, lease)
-    free = sa.select(matches.c.id).where(among(connection, matches.c.id, match_ids), UNCLAIMED | held_by(lease))
+    free = sa.select(matches.c.id).where(among(connection, matches.c.id, match_ids), _UNCLAIMED | _held_by(lease))
     taken = sa.update(matches).where(matches.c.id.in_(free.with_for_update(skip_locked=True, key_share=True)))
     taken = taken.values(status=Status.RUNNING, referee_id=lease, claims=matches.c.claims + 1)
     rows = connection.execute(taken.returning(matches.c.id, matches.c.claims, matches.c.progress))
@@ -164,7 +173,7 @@ def _fold(connection: Connection, lease: int) -> None:
     stretches = _stretches(connection, journal.c.referee_id == lease)
     folded = [
         {"match": match_id, "progress": pack_entries(_extended(unpack_entries(progress), stretches[match_id]))}
-        for match_id, progress in connection.execute(sa.select(matches.c.id, matches.c.progress).where(held_by(lease)))
+        for match_id, progress in connection.execute(sa.select(matches.c.id, matches.c.progress).where(_held_by(lease)))
         if match_id in stretches
     ]
     if folded:

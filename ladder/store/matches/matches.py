@@ -17,10 +17,10 @@ from ladder.store.accounts.bots import FULL_NAME
 from ladder.store.db.database import among
 from ladder.store.matches import setups
 from ladder.store.matches.records import Record
-from ladder.store.matches.status import DECIDED, MatchKind, Status
+from ladder.store.matches.status import DECIDED, OPEN, MatchKind, Status
 from ladder.store.tables.people import accounts, bots, versions
 from ladder.store.tables.play import matches, seats
-from showring.games import Outcome
+from showring.games import Game, Outcome
 from showring.replay import Forfeit, Move, Replay
 
 LARGEST_ID = (1 << 63) - 1
@@ -68,6 +68,11 @@ class StoredMatch:
     ended_at: float | None
 
     @property
+    def game(self) -> Game:
+        """Under the rules that it was played by."""
+        return self.setup.game_under(self.rules_version)
+
+    @property
     def players(self) -> list[str]:
         return [seat.name for seat in self.seats]
 
@@ -77,7 +82,7 @@ class StoredMatch:
 
 
 def where(
-    connection: Connection, *conditions: ColumnElement[bool], limit: int = 1_000, newest_first: bool = False
+    connection: Connection, *conditions: ColumnElement[bool], limit: int | None = 1_000, newest_first: bool = False
 ) -> list[StoredMatch]:
     order = matches.c.id.desc() if newest_first else matches.c.id
     rows = connection.execute(_FACTS.where(*conditions).order_by(order).limit(limit)).all()
@@ -95,6 +100,18 @@ def get(connection: Connection, match_id: int) -> StoredMatch:
     if 0 < match_id <= LARGEST_ID and (found := where(connection, matches.c.id == match_id)):
         return found[0]
     raise NotFound(f"there is no match {match_id}")
+
+
+def queued_before(connection: Connection, moment: float, *kinds: MatchKind) -> list[StoredMatch]:
+    return where(
+        connection, matches.c.status == Status.QUEUED, matches.c.kind.in_(kinds), matches.c.created_at < moment
+    )
+
+
+def open_and_hosted(connection: Connection) -> list[StoredMatch]:
+    """The matches that are queued or running, and have an uploaded version in some seat."""
+    hosted = seats.c.match_id == matches.c.id, seats.c.version_id == versions.c.id, versions.c.bundle.is_not(None)
+    return where(connection, matches.c.status.in_(OPEN), sa.exists().where(*hosted))
 
 
 def of_ladder(connection: Connection, ladder_id: int, limit: int, before_id: int = 0) -> list[StoredMatch]:
@@ -138,6 +155,13 @@ def replay_of(connection: Connection, match: StoredMatch) -> Replay:
 def count_by_status(connection: Connection) -> dict[Status, int]:
     counted = dict(connection.execute(sa.select(matches.c.status, sa.func.count()).group_by(matches.c.status)).all())
     return {status: counted.get(status, 0) for status in Status}
+
+
+def waiting_since(connection: Connection, status: Status) -> float | None:
+    """Since when the oldest has waited: for a referee if queued, or else for its rating."""
+    since = matches.c.created_at if status is Status.QUEUED else matches.c.ended_at
+    oldest: float | None = connection.scalar(sa.select(sa.func.min(since)).where(matches.c.status == status))
+    return oldest
 
 
 def _stored(row: Row[Any], setup: Setup, seat_rows: list[Row[Any]]) -> StoredMatch:

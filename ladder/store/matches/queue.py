@@ -61,11 +61,11 @@ def add(connection: Connection, orders: Sequence[Order]) -> list[int]:
 
 
 def void(connection: Connection, match_id: int, reason: str, *, again: bool = True) -> bool:
-    """Void an open match for a fault of ours, and queue it again unless it has had all its attempts."""
+    """Void an open match for a fault of ours, and queue it again if it has attempts left and can be played."""
     still_open = sa.update(matches).where(matches.c.id == match_id, matches.c.status.in_(OPEN))
     voided = still_open.values(status=Status.VOID, reason=reason, referee_id=None, ended_at=time.time())
     row = connection.execute(voided.returning(matches)).first()
-    if row and again and row.attempt < limits.ATTEMPTS:
+    if row and again and row.attempt < limits.ATTEMPTS and not setups.by_id(connection)[row.setup_id].problem:
         seated = (
             sa.select(seats.c.bot_id, seats.c.version_id).where(seats.c.match_id == match_id).order_by(seats.c.seat)
         )
@@ -82,8 +82,9 @@ def drop(connection: Connection, match_ids: Collection[int]) -> None:
         connection.execute(sa.delete(matches).where(matches.c.id.in_(match_ids), matches.c.status == Status.QUEUED))
 
 
-def open_matches(connection: Connection, of_seat: sa.ColumnElement[bool]) -> dict[int, str]:
-    """The statuses, by id, of the open matches that have such a seat."""
+def open_matches(connection: Connection, *, bot_id: int = 0, version_id: int = 0) -> dict[int, str]:
+    """The statuses, by id, of a bot's or a version's open matches."""
+    of_seat = seats.c.bot_id == bot_id if bot_id else seats.c.version_id == version_id
     seated = sa.exists().where(seats.c.match_id == matches.c.id, of_seat)
     query = sa.select(matches.c.id, matches.c.status).where(matches.c.status.in_(OPEN), seated)
     return dict(connection.execute(query.order_by(matches.c.id)).all())

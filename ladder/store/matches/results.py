@@ -35,9 +35,16 @@ _OF_MATCH = (matches.c.id, matches.c.ladder_id, matches.c.setup_id, matches.c.ra
 _OF_SEAT = (seats.c.bot_id, seats.c.version_id, seats.c.rank, seats.c.score, seats.c.forfeit, seats.c.elo)
 
 
-def unrated(connection: Connection, limit: int) -> list[Decided]:
-    """The matches that wait for the rating task, in the order in which they ended."""
-    waiting = sa.select(matches.c.id).where(matches.c.status == Status.PLAYED)
+def ladders_with_unrated(connection: Connection) -> list[int | None]:
+    """None stands for the matches that no ladder rates."""
+    return list(connection.scalars(sa.select(matches.c.ladder_id).where(matches.c.status == Status.PLAYED).distinct()))
+
+
+def unrated(connection: Connection, ladder_id: int | None, limit: int) -> list[Decided]:
+    """A ladder's matches that wait for the rating task, in the order in which they ended."""
+    # Hidden from its index, this condition can't tempt the database to walk all of the ladder's matches.
+    own = sa.func.coalesce(matches.c.ladder_id, 0) == (ladder_id or 0)
+    waiting = sa.select(matches.c.id).where(matches.c.status == Status.PLAYED, own)
     return _by_ids(
         connection, connection.scalars(waiting.order_by(matches.c.ended_at, matches.c.id).limit(limit)).all()
     )

@@ -45,7 +45,7 @@ class Spectator:
             yield from self._live_positions(connection, stored)
 
     def _live_positions(self, connection: Connection, stored: StoredMatch) -> Iterator[tuple[int, State]]:
-        match = self._match = self._match or Match(stored.setup.game, stored.seed, stored.setup.clock)
+        match = self._match = self._match or Match(stored.game, stored.seed, stored.setup.clock)
         yield len(match.moves), match.state
         for entry in journal.entries_of(connection, stored.id)[len(match.entries) :]:
             match.note(entry)

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 class MatchKind(StrEnum):
     LADDER = "ladder"
-    EVENT = "event"
+    TOURNAMENT = "event"
     TRIAL = "trial"
 
 

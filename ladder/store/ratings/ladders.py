@@ -1,12 +1,13 @@
 """Ladders and their seasons."""
 
 import time
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 from sqlalchemy import ColumnElement, Connection
 
-from ladder import limits
+from ladder import installed_games, limits
 from ladder.errors import AlreadyExists, NotFound
 from ladder.setup import Setup
 from ladder.store.db.database import insert_into
@@ -47,9 +48,12 @@ def where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ladd
 
 
 def current(connection: Connection) -> list[Ladder]:
-    """The open season of each ladder whose game is installed."""
-    installed = games.slugs()
-    return [ladder for ladder in where(connection, _OPEN) if ladder.setup.slug in installed]
+    """The open season of each ladder."""
+    return where(connection, _OPEN)
+
+
+def by_ids(connection: Connection, ids: Collection[int]) -> list[Ladder]:
+    return where(connection, ladders.c.id.in_(ids)) if ids else []
 
 
 def find(connection: Connection, name: str, season: int = 0) -> Ladder:
@@ -73,12 +77,12 @@ def create(connection: Connection, name: str, setup: Setup, shared_owners: bool 
 def create_defaults(connection: Connection, clock: Clock | None) -> None:
     """Give each installed game the ladder named by its slug. A clock, if given, also replaces that of an old one."""
     existing = {ladder.name: ladder for ladder in where(connection, _OPEN)}
-    for slug in games.slugs():
-        if slug not in existing:
-            _insert(connection, slug, 1, setups.id_of(connection, Setup.of(games.load(slug), clock or Clock())), False)
+    for game in installed_games.working():
+        if (old := existing.get(game.slug)) is None:
+            _insert(connection, game.slug, 1, setups.id_of(connection, Setup.of(game, clock or Clock())), False)
         elif clock:
-            setup_id = setups.id_of(connection, Setup.of(existing[slug].setup.game, clock))
-            connection.execute(sa.update(ladders).where(ladders.c.id == existing[slug].id).values(setup_id=setup_id))
+            setup_id = setups.id_of(connection, replace(old.setup, move_ms=clock.move_ms, bank_ms=clock.bank_ms))
+            connection.execute(sa.update(ladders).where(ladders.c.id == old.id).values(setup_id=setup_id))
 
 
 def set_paused(connection: Connection, name: str, paused: bool) -> Ladder:
@@ -87,13 +91,18 @@ def set_paused(connection: Connection, name: str, paused: bool) -> Ladder:
 
 
 def start_season(connection: Connection, name: str) -> Ladder:
-    """Close the open season. Matches not yet rated count for the new one. Needs the scheduling and rating locks."""
+    """Close the open season. Matches not yet rated count for the new one. Needs the scheduling and rating locks.
+
+    If its game can no longer be set up as it was, the new season takes the game's usual seats and options.
+    """
     old = find(connection, name)
+    setup = Setup.of(games.load(old.setup.slug), old.setup.clock) if old.setup.problem else old.setup
     connection.execute(sa.update(ladders).where(ladders.c.id == old.id).values(closed_at=time.time()))
-    _insert(connection, old.name, old.season + 1, old.setup_id, old.shared_owners)
+    _insert(connection, old.name, old.season + 1, setups.id_of(connection, setup), old.shared_owners)
     new = set_paused(connection, name, old.paused)
-    unsettled = sa.update(matches).where(matches.c.status.in_(UNSETTLED), matches.c.ladder_id == old.id)
-    connection.execute(unsettled.values(ladder_id=new.id))
+    if setup == old.setup:
+        unsettled = sa.update(matches).where(matches.c.status.in_(UNSETTLED), matches.c.ladder_id == old.id)
+        connection.execute(unsettled.values(ladder_id=new.id))
     return new
 
 

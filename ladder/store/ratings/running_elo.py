@@ -1,6 +1,5 @@
 """Keeps each ladder's running Elo. Everything here that writes needs the rating lock."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -9,6 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder.errors import NotNow
+from ladder.isolation import isolated
 from ladder.rating import elo
 from ladder.store.db.database import upsert
 from ladder.store.matches import results, setups
@@ -46,7 +46,7 @@ class Tally(dict[int, Totals]):
             totals = self[bot]
             totals.version_id = match.versions[seat]
             totals.elo += change
-            # An event may be rated on a ladder whose tables are another size.
+            # A tournament may be rated on a ladder whose tables are another size.
             totals.seat_counts += [0] * (len(sides) - len(totals.seat_counts))
             totals.seat_counts[seat] += 1
         for bot in set(match.bots):
@@ -55,18 +55,18 @@ class Tally(dict[int, Totals]):
 
 
 def rate_waiting(connection: Connection, k: float) -> int:
-    """Rate a batch of finished matches in order, marking them in the same transaction. Return how many."""
-    waiting = results.unrated(connection, BATCH)
-    by_ladder = defaultdict(list)
-    for match in waiting:
-        by_ladder[match.ladder_id].append(match)
-    for ladder_id, decided in by_ladder.items():
-        if ladder_id is None:
-            unrated = matches.c.id.in_([match.id for match in decided])
-            connection.execute(sa.update(matches).where(unrated).values(status=Status.FINISHED))
-        else:
-            _rate(connection, ladder_id, decided, k)
-    return len(waiting)
+    """Rate a batch of each ladder's finished matches in order, and mark them. Return how many."""
+    done = 0
+    for ladder_id in results.ladders_with_unrated(connection):
+        with isolated("ladder", f"number {ladder_id}", connection):
+            decided = results.unrated(connection, ladder_id, BATCH)
+            if ladder_id is None:
+                unrated = matches.c.id.in_([match.id for match in decided])
+                connection.execute(sa.update(matches).where(unrated).values(status=Status.FINISHED))
+            else:
+                _rate(connection, ladder_id, decided, k)
+            done += len(decided)
+    return done
 
 
 def stored_tally(connection: Connection, ladder_id: int, *which: sa.ColumnElement[bool]) -> Tally:

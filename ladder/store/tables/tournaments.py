@@ -9,7 +9,7 @@ from ladder.store.tables.columns import NEVER_REUSE_IDS, table_of
 
 
 class Tournament(SQLModel, table=True):
-    """One event. One that repeats has a row for each start, made when the one before leaves `scheduled`."""
+    """One tournament. One that repeats has a row for each start, made when the one before leaves `scheduled`."""
 
     __table_args__ = (UniqueConstraint("series_id", "starts_at"),)
 

@@ -1,4 +1,4 @@
-"""An event's rounds, with results read from the matches themselves."""
+"""A tournament's rounds, with results read from the matches themselves."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,36 +10,15 @@ import sqlalchemy as sa
 from sqlalchemy import ColumnElement, Connection, Row
 
 from ladder import limits
-from ladder.store.accounts.bots import FULL_NAME
-from ladder.store.matches.status import DECIDED, OPEN, MatchKind, Status
-from ladder.store.tables.people import accounts, bots
-from ladder.store.tables.play import matches, seats
+from ladder.store.matches import matches
+from ladder.store.matches.matches import StoredMatch
+from ladder.store.matches.status import OPEN, MatchKind, Status
+from ladder.store.tables import play
 from ladder.store.tables.tournaments import fixtures, pairings
-from ladder.store.tournaments.events import Event
+from ladder.store.tournaments.tournaments import StoredTournament
 from ladder.tournaments.formats.model import Bracket, Fixture, Pairing, Round
 
 LONGEST_DRAW_SECONDS = 60
-
-_TRIES = (
-    sa.select(matches.c.fixture, matches.c.id, matches.c.status, seats.c.rank, seats.c.score, FULL_NAME)
-    .select_from(pairings)
-    .join(fixtures)
-    .join(matches, (matches.c.fixture == fixtures.c.id) & (matches.c.kind == MatchKind.EVENT))
-    .join(seats)
-    .join(bots, bots.c.id == seats.c.bot_id)
-    .join(accounts)
-    .order_by(matches.c.id, seats.c.seat)
-)
-
-
-@dataclass(slots=True)
-class Attempt:
-    """A stored match. Its lists run by seat."""
-
-    id: int
-    status: Status
-    players: list[str]
-    ranks: list[int] | None
 
 
 @dataclass(slots=True)
@@ -49,7 +28,7 @@ class StoredFixture:
     absent: list[int]
     walkover: bool
     #: The latest, and how many have been voided.
-    attempt: Attempt | None = None
+    attempt: StoredMatch | None = None
     voids: int = 0
 
     @property
@@ -70,16 +49,18 @@ class StoredPairing:
     fixtures: list[StoredFixture] = field(default_factory=list)
 
 
-def read(connection: Connection, event: Event, only_round: int | None = None) -> list[StoredPairing]:
-    which: list[ColumnElement[bool]] = [pairings.c.tournament_id == event.id]
+def read(connection: Connection, tournament: StoredTournament, only_round: int | None = None) -> list[StoredPairing]:
+    which: list[ColumnElement[bool]] = [pairings.c.tournament_id == tournament.id]
     if only_round is not None:
         which.append(pairings.c.round == only_round)
+    own_fixtures = sa.select(fixtures.c.id).join(pairings).where(*which)
+    played_for = play.matches.c.kind == MatchKind.TOURNAMENT, play.matches.c.fixture.in_(own_fixtures)
     tries = defaultdict(list)
-    for (fixture_id, _), seat_rows in groupby(connection.execute(_TRIES.where(*which)), lambda r: (r.fixture, r.id)):
-        tries[fixture_id].append(list(seat_rows))
+    for match in matches.where(connection, *played_for, limit=None):
+        tries[match.fixture].append(match)
     by_pairing = defaultdict(list)
     for row in connection.execute(sa.select(fixtures).join(pairings).where(*which).order_by(fixtures.c.id)):
-        by_pairing[row.pairing_id].append(_fixture(event, row, tries[row.id]))
+        by_pairing[row.pairing_id].append(_fixture(tournament, row, tries[row.id]))
     found = []
     for row in connection.execute(sa.select(pairings).where(*which).order_by(pairings.c.round, pairings.c.number)):
         played = [stored.fixture for stored in by_pairing[row.id]]
@@ -103,16 +84,16 @@ def allow_time_to_draw(connection: Connection) -> None:
         connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{LONGEST_DRAW_SECONDS}s'")
 
 
-def add(connection: Connection, event: Event, stage: int, rounds: Sequence[Round]) -> None:
-    """Store rounds that follow the event's present one."""
+def add(connection: Connection, tournament: StoredTournament, stage: int, rounds: Sequence[Round]) -> None:
+    """Store rounds that follow the tournament's present one."""
     drawn = {
         (round_number, number): pairing
-        for round_number, each in enumerate(rounds, event.round + 1)
+        for round_number, each in enumerate(rounds, tournament.round + 1)
         for number, pairing in enumerate(each, 1)
     }
     rows = [
         {
-            "tournament_id": event.id,
+            "tournament_id": tournament.id,
             "stage": stage,
             "round": round_number,
             "number": number,
@@ -133,8 +114,8 @@ def add_fixtures(connection: Connection, with_pairing_ids: Sequence[tuple[int, F
         connection.execute(sa.insert(fixtures), rows)
 
 
-def exists(connection: Connection, event: Event, number: int) -> bool:
-    drawn = sa.select(pairings.c.id).where(pairings.c.tournament_id == event.id, pairings.c.round == number)
+def exists(connection: Connection, tournament: StoredTournament, number: int) -> bool:
+    drawn = sa.select(pairings.c.id).where(pairings.c.tournament_id == tournament.id, pairings.c.round == number)
     return connection.scalar(drawn.limit(1)) is not None
 
 
@@ -153,21 +134,19 @@ def set_absent(connection: Connection, stored: StoredFixture, absent: list[int],
         )
 
 
-def _fixture(event: Event, row: Row[Any], tries: Sequence[Sequence[Row[*tuple[Any, ...]]]]) -> StoredFixture:
-    fixture, cooperative = Fixture(tuple(row.seating)), event.plan.setup.game.cooperative
+def _fixture(tournament: StoredTournament, row: Row[Any], tries: Sequence[StoredMatch]) -> StoredFixture:
+    fixture, cooperative = Fixture(tuple(row.seating)), tournament.plan.setup.game.cooperative
     stored = StoredFixture(row.id, fixture, row.absent, row.walkover)
     came = [bot for bot in fixture.entrants if bot not in row.absent]
     if row.walkover:
         fixture.ranks, fixture.shared_score = dict.fromkeys(came, 1), 0.0 if cooperative else None
     elif tries:
-        last = tries[-1]
-        ranks = [seat.rank for seat in last] if last[0].status in DECIDED else None
-        stored.attempt = Attempt(last[0].id, Status(last[0].status), [seat.full_name for seat in last], ranks)
-        stored.voids = sum(seat_rows[0].status == Status.VOID for seat_rows in tries)
-        if ranks:
-            seated = [fixture.seating[side] for side in event.plan.side_of_seat]
+        stored.attempt, stored.voids = tries[-1], sum(match.status is Status.VOID for match in tries)
+        if outcome := stored.attempt.outcome:
+            ranks = outcome.ranks
+            seated = [fixture.seating[side] for side in tournament.plan.side_of_seat]
             seated = seated if len(seated) == len(ranks) else [*came]  # the table shrank
             # A team is as low as its lowest seat, so that a forfeit in either costs it the match.
             fixture.ranks = {bot: max(r for r, held in zip(ranks, seated, strict=True) if held == bot) for bot in came}
-            fixture.shared_score = last[0].score if cooperative else None
+            fixture.shared_score = outcome.scores[0] if cooperative else None
     return stored

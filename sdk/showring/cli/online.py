@@ -11,7 +11,7 @@ import typer
 from rich.console import RenderableType
 
 from showring.cli.options import Authority, Csv, GameOption, Json, NameOption, Server, Token
-from showring.cli.output import out, print_json, report, table
+from showring.cli.output import err, out, print_json, report, table
 from showring.errors import ShowringError
 from showring.files import to_csv
 
@@ -78,11 +78,15 @@ def standings(
     from rich.live import Live
 
     from showring.client.calls import Calls
+    from showring.v1.ladders_pb2 import GetStandingsRequest
 
     if watch + as_csv + as_json > 1:
         raise ShowringError("choose one of --watch, --csv and --json")
     with Calls.to(server, token, tls_ca) as calls:
         rows = calls.standings(ladder, season)
+        about = calls.ladders.GetStandings(GetStandingsRequest(ladder=ladder, season=season, page_size=1)).ladder
+        if about.unavailable:
+            err.print(f"{about.name} is unavailable, since {about.unavailable}")
         if as_json:
             print_json(standings_json(rows))
         elif as_csv:

@@ -16,11 +16,14 @@ def begins_with_hello(message: play_pb2.BotMessage) -> bool:
 
 
 def game_of(setup: games_pb2.Setup) -> Game:
+    return load_with(setup.game, setup.seats or None, options_of(setup.options_json))
+
+
+def options_of(options_json: str) -> dict[str, OptionValue]:
     try:
-        options = msgspec.json.decode(setup.options_json or "{}", type=dict[str, OptionValue])
+        return msgspec.json.decode(options_json or "{}", type=dict[str, OptionValue])
     except msgspec.DecodeError as error:
         raise BadSetup(f"options_json must be a JSON object of options: {error}") from error
-    return load_with(setup.game, setup.seats or None, options)
 
 
 def clock_of(setup: games_pb2.Setup) -> Clock:

@@ -29,6 +29,7 @@ class Ladder(_message.Message):
     PAUSED_FIELD_NUMBER: _builtins.int
     SHARED_OWNERS_FIELD_NUMBER: _builtins.int
     RATED_MATCHES_FIELD_NUMBER: _builtins.int
+    UNAVAILABLE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Each game has a ladder named by its slug."""
     season: _builtins.int
@@ -36,6 +37,8 @@ class Ladder(_message.Message):
     shared_owners: _builtins.bool
     """Whether one owner may hold rival seats at a table of three or more."""
     rated_matches: _builtins.int
+    unavailable: _builtins.str
+    """Why nothing can be played on it, if its game has been uninstalled or has changed."""
     @_builtins.property
     def setup(self) -> _games_pb2.Setup: ...
     def __init__(
@@ -47,10 +50,11 @@ class Ladder(_message.Message):
         paused: _builtins.bool = ...,
         shared_owners: _builtins.bool = ...,
         rated_matches: _builtins.int = ...,
+        unavailable: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "paused", b"paused", "rated_matches", b"rated_matches", "season", b"season", "setup", b"setup", "shared_owners", b"shared_owners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "paused", b"paused", "rated_matches", b"rated_matches", "season", b"season", "setup", b"setup", "shared_owners", b"shared_owners", "unavailable", b"unavailable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

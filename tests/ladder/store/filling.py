@@ -1,6 +1,7 @@
 """Puts bots and matches into a store, by the same functions that the server uses."""
 
-from ladder.store.accounts import accounts, bots
+from ladder.actions.bots import connect
+from ladder.store.accounts import accounts
 from ladder.store.db.database import Lock
 from ladder.store.matches import journal, matches, queue
 from ladder.store.matches.records import Record
@@ -18,7 +19,12 @@ def add_bot(database, owner, name="bot", game="plant", label=""):
             else accounts.create(connection, owner)
         )
         caller = accounts.authenticate(connection, accounts.issue_token(connection, account))
-        return bots.admit(connection, caller, game, name, label, "")
+    return connect(database, caller, name, game, label, "")
+
+
+def caller_named(database, name):
+    with database.write() as connection:
+        return accounts.authenticate(connection, accounts.issue_token(connection, accounts.find(connection, name)))
 
 
 def start_matches(database, tables, ladder="plant"):

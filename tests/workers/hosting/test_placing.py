@@ -7,6 +7,8 @@ import sqlalchemy as sa
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ladder.actions.access import authenticate
+from ladder.actions.bots import check_may_submit, connect
 from ladder.bus import LocalBus
 from ladder.errors import NotNow, OverLimit, Unauthenticated
 from ladder.store.accounts import accounts, bots
@@ -15,6 +17,7 @@ from ladder.store.matches import matches, queue
 from ladder.store.matches.status import Status
 from ladder.store.ratings import ladders
 from ladder.store.tables import hosting, play
+from tests.ladder.store.filling import caller_named
 from workers.context import Context
 from workers.hosting import placing
 from workers.hosting.placing import plan
@@ -121,8 +124,7 @@ def test_a_slots_token_plays_only_as_its_version(database):
     renew(database)
     place(database)
     token = take(database, version)
-    with database.write() as connection:
-        admitted = bots.admit(connection, accounts.authenticate(connection, token), "plant", "second", "new", "")
+    admitted = connect(database, authenticate(database, token), "second", "plant", "new", "")
     assert (admitted.name, admitted.version_id) == ("ada/first", version)
 
 
@@ -137,11 +139,11 @@ def test_a_trial_that_no_host_can_run_ends_without_blaming_the_bot(database):
 
 
 def test_uploads_need_a_host_whose_sandbox_works(database):
-    with database.read() as connection, pytest.raises(NotNow, match="no host role is running"):
-        hosts.require_one(connection)
+    with pytest.raises(NotNow, match="no host role is running"):
+        check_may_submit(database, caller_named(database, "house"))
     renew(database, problem="install bubblewrap")
-    with database.read() as connection, pytest.raises(NotNow, match="install bubblewrap"):
-        hosts.require_one(connection)
+    with pytest.raises(NotNow, match="install bubblewrap"):
+        check_may_submit(database, caller_named(database, "house"))
 
 
 def test_equal_archives_are_stored_once_and_an_account_has_an_allowance(database, monkeypatch):

@@ -1,5 +1,6 @@
 """The bots that could start a match now."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -32,7 +33,7 @@ class Player:
     free: int
 
 
-def read_roster(connection: Connection, present: Mapping[str, Presence]) -> dict[int, Player]:
+def read(connection: Connection, present: Mapping[str, Presence]) -> dict[int, Player]:
     """By bot id: those whose active version is connected, or hosted and able to run."""
     connected = {presence.bot_id for presence in present.values()}
     closing = sa.exists().where(slots.c.version_id == versions.c.id, slots.c.closing)
@@ -65,3 +66,12 @@ def read_roster(connection: Connection, present: Mapping[str, Presence]) -> dict
             row.id, version_id, row.account_id, row.game, row.ladder, row.role == Role.HOUSE, hosted, row.due_at, free
         )
     return roster
+
+
+def set_due(connection: Connection, due_at: Mapping[int, float]) -> None:
+    """By bot id, when its pace next allows it a ladder match."""
+    by_time = defaultdict(list)
+    for bot, moment in due_at.items():
+        by_time[moment].append(bot)
+    for moment, ids in by_time.items():
+        connection.execute(sa.update(bots).where(among(connection, bots.c.id, ids)).values(due_at=moment))

@@ -1,0 +1,100 @@
+"""A ladder whose game has gone or changed holds up no other, in any sweep."""
+
+import pytest
+import sqlalchemy as sa
+from prometheus_client import REGISTRY
+
+from ladder.bus import BusError, LocalBus
+from ladder.isolation import isolated
+from ladder.store.accounts import accounts
+from ladder.store.audit import audit
+from ladder.store.matches import matches
+from ladder.store.ratings import ladders, ratings, running_elo
+from ladder.store.tables import play
+from showring.match import Clock
+from tests.dashboard.playing import presence_of
+from tests.ladder.store.filling import add_bot, play_matches
+from workers.context import Context
+from workers.matchmaking import matchmake
+from workers.rating import rate, refit
+
+CHANGES = pytest.mark.parametrize("change", [{"slug": "uninstalled"}, {"options_json": '{"dropped": 1}'}], ids=str)
+
+
+def skipped(kind):
+    return REGISTRY.get_sample_value("showring_skipped_total", {"kind": kind})
+
+
+def spoil_farm_feud(database, change):
+    with database.write() as connection:
+        connection.execute(sa.update(play.setups).where(play.setups.c.slug == "farm-feud").values(change))
+
+
+@pytest.fixture
+def pairs(database):
+    return {game: [add_bot(database, owner, game=game) for owner in "ab"] for game in ("farm-feud", "plant")}
+
+
+@pytest.fixture
+def context(database, pairs):
+    bus = LocalBus()
+    bus.announce("referee", presence_of([bot for pair in pairs.values() for bot in pair]))
+    return Context(database, bus, pace=0, elo_k=16)
+
+
+@CHANGES
+def test_the_other_ladders_are_rated_and_fitted(database, pairs, context, change, monkeypatch):
+    monkeypatch.setattr(running_elo, "BATCH", 2)
+    play_matches(database, [pairs["farm-feud"]], "farm-feud")
+    rate(context)
+    waiting = play_matches(database, [pairs["farm-feud"]] * 2, "farm-feud")
+    play_matches(database, [pairs["plant"]] * 3)
+    spoil_farm_feud(database, change)
+    rate(context)
+    refit(context)
+    with database.read() as connection:
+        assert [row.fit.matches for row in ratings.standings_of(connection, ladders.find(connection, "plant").id)] == [
+            3,
+            3,
+        ]
+        assert {matches.get(connection, match_id).status for match_id in waiting} == {"played"}
+        assert audit(connection).problems == []
+
+
+@CHANGES
+def test_the_other_ladders_get_their_matches(database, context, change):
+    spoil_farm_feud(database, change)
+    before = skipped("ladder")
+    matchmake(context)
+    with database.write() as connection:
+        assert {match.setup.slug for match in matches.where(connection)} == {"plant"}
+        ladders.create_defaults(connection, Clock(5, 5))
+        assert [ladder.name for ladder in ladders.current(connection) if ladder.setup.problem] == ["farm-feud"]
+    assert skipped("ladder") == before + 1
+
+
+def test_a_new_season_leaves_a_dropped_option_behind(database, context):
+    spoil_farm_feud(database, {"options_json": '{"dropped": 1}'})
+    with database.write() as connection:
+        ladders.start_season(connection, "farm-feud")
+    matchmake(context)
+    with database.read() as connection:
+        assert {match.setup.slug for match in matches.where(connection)} == {"farm-feud", "plant"}
+
+
+def test_a_failure_is_undone_counted_each_time_and_logged_once(database, caplog, backend):
+    before = skipped("match")
+    with database.write() as connection:
+        for _ in range(2):
+            with isolated("match", backend, connection):
+                accounts.create(connection, "undone")
+                connection.execute(sa.insert(play.seats).values(match_id=1, seat=0))
+        accounts.create(connection, "kept")
+    with database.read() as connection:
+        assert [accounts.exists(connection, name) for name in ("undone", "kept")] == [False, True]
+    assert (skipped("match") - before, len(caplog.records)) == (2, 1)
+
+
+def test_an_outage_ends_the_whole_loop():
+    with pytest.raises(BusError), isolated("ladder", "plant"):
+        raise BusError
