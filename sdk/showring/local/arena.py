@@ -33,22 +33,35 @@ class Proxy(Bot):
     def hear_outcome(self, seat: int, outcome: Outcome) -> None: ...
 
 
-def play_match(game: Game, makers: Sequence[BotMaker], seed: Seed, clock: Clock, name: str = "") -> Match:
-    """Play one match to its end. A bot in this process can't be interrupted, so it is judged when it answers."""
-    match = Match(game, seed, clock)
-    name = name or f"with seed {seed}"
-    bots: dict[int, Bot] = {}
-    # Drawn one way from the seed, so that a bot's own dice say nothing of the deal.
-    randoms = [Random(Rng(seed, f"bot {seat}").below(1 << 32)) for seat in range(game.seats)]
-    while match.outcome is None:
-        seat = match.waiting[0]
+class Arena:
+    """A match and its bots. A bot in this process can't be interrupted, so it is judged when it answers."""
+
+    def __init__(self, match: Match, makers: Sequence[BotMaker], name: str = "") -> None:
+        self._match, self._makers, self._name = match, makers, name or f"with seed {match.seed}"
+        self._bots: dict[int, Bot] = {}
+        # Drawn one way from the seed, so that a bot's own dice say nothing of the deal.
+        self._randoms = [Random(Rng(match.seed, f"bot {seat}").below(1 << 32)) for seat in range(match.game.seats)]
+
+    def play(self, until: int | None = None) -> None:
+        """Play to the end, or `until` a seat is to move for which the caller answers."""
+        match = self._match
+        while match.outcome is None:
+            if match.waiting[0] == until:
+                return
+            self._ask(match.waiting[0])
+        for seat, bot in self._bots.items():
+            if isinstance(bot, Proxy):
+                bot.hear_outcome(seat, match.outcome)
+
+    def _ask(self, seat: int) -> None:
+        match, name = self._match, self._name
         view, legal = msgspec.json.encode(match.state.view(seat)), match.state.legal_actions(seat)
-        turn = Turn(game, seat, view, legal, match.time_left_ms(seat) / 1000, randoms[seat])
+        turn = Turn(match.game, seat, view, legal, match.time_left_ms(seat) / 1000, self._randoms[seat])
         asked = monotonic()
         try:
-            if seat not in bots:
-                bots[seat] = makers[seat]()
-            action = answer_of(bots[seat], turn)
+            if seat not in self._bots:
+                self._bots[seat] = self._makers[seat]()
+            action = answer_of(self._bots[seat], turn)
         except OutOfTime:
             match.time_out(seat)
         except Resigned as reason:
@@ -60,7 +73,9 @@ def play_match(game: Game, makers: Sequence[BotMaker], seed: Seed, clock: Clock,
         else:
             if refusal := match.answer(seat, action, int((monotonic() - asked) * 1000)):
                 print(f"match {name}, seat {seat}: {refusal}", file=sys.stderr)
-    for seat, bot in bots.items():
-        if isinstance(bot, Proxy):
-            bot.hear_outcome(seat, match.outcome)
+
+
+def play_match(game: Game, makers: Sequence[BotMaker], seed: Seed, clock: Clock, name: str = "") -> Match:
+    match = Match(game, seed, clock)
+    Arena(match, makers, name).play()
     return match
