@@ -1,16 +1,14 @@
-"""The server's stated limits. docs/promises.md lists them."""
+"""The server's stated limits, beyond those of `showring.protocol.limits`. docs/promises.md lists them."""
 
 import re
 
 from ladder.errors import Invalid
 from showring.errors import printable
 
-MESSAGE_BYTES = 1 << 20
 NAME_LENGTH = 32
 LABEL_LENGTH = 64
 REASON_LENGTH = 400
 OUTCOME_LENGTH = 4_000
-ACTION_LENGTH = 200
 BOTS_PER_OWNER = 500
 STREAMS_PER_OWNER = 200
 VERSIONS_PER_BOT = 2_000
@@ -18,11 +16,6 @@ MATCHES_PER_BOT = 64
 INVITATIONS_PER_CALL = 1_000
 PAGE_SIZE = 1_000
 DEFAULT_PAGE_SIZE = 100
-REQUESTS_PER_SECOND = 100
-REQUEST_BURST = 1_000
-EVENTS_PER_MESSAGE = 1_000
-#: What a stream may have waiting unread before it is closed.
-UNREAD_BYTES = 8 << 20
 WATCHERS = 200
 LONGEST_CLOCK_MS = 3_600_000
 #: How often one match is tried before our own faults leave it void.

@@ -8,15 +8,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ladder.bus import MATCHES_QUEUED, NOTICES, REFEREES, Bus, BusError, Listeners
+from ladder.clock import FairClock
 from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.matches.journal import Fenced
-from referee_service.clock import FairClock
 from referee_service.connections.directory import Directory
-from referee_service.connections.relay import Message, Relay, Report
+from referee_service.connections.relay import Message, Relay
 from referee_service.connections.streams import Streams
 from referee_service.matches.leases import Leases
 from referee_service.matches.runner import MatchRunner
 from referee_service.nudges import Nudge
+from showring.protocol.session import Report
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,6 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from ladder import limits
 from referee_service.referee import Backends, Referee
 from referee_service.rpc.accounts import Accounts
 from referee_service.rpc.admin import Admin
@@ -21,12 +20,13 @@ from referee_service.rpc.ladders import Ladders
 from referee_service.rpc.play import Play
 from referee_service.rpc.tournaments import Tournaments
 from showring.errors import ShowringError
+from showring.protocol.limits import MESSAGE_BYTES
 
 HEALTH_SECONDS = 0.5
 _OPTIONS = [
     # By default a second server could bind the same port, and silently take half of the bots.
     ("grpc.so_reuseport", 0),
-    ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
+    ("grpc.max_receive_message_length", MESSAGE_BYTES),
     # These find the dead connections of clients that send no heartbeats.
     ("grpc.keepalive_time_ms", 5_000),
     ("grpc.keepalive_timeout_ms", 5_000),

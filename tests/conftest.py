@@ -30,7 +30,7 @@ BACKENDS = ["sqlite", "postgres"]
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """The slow files go first, so that the workers finish together."""
-    items.sort(key=lambda item: (item.path.parent.name not in ("system", "deploy", "releases"), item.path))
+    items.sort(key=lambda item: (item.path.parent.name not in ("system", "deploy", "releases", "protocol"), item.path))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 
 from ladder.bus import PRESENCE_CHANGED, REFEREES, Bus, BusError, Presence, newest_by_route_key
-from referee_service.clock import FairClock
+from ladder.clock import FairClock
 from referee_service.wakeup import Wakeup
 
 log = logging.getLogger(__name__)

@@ -8,34 +8,23 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Callable
-from enum import IntEnum
 
 import msgspec
 
 from ladder.bus import Bus, BusError
 from referee_service.wakeup import Wakeup
-from showring.v1 import play_pb2 as pb
+from showring.protocol.session import Question, Report
 
 log = logging.getLogger(__name__)
-
-
-def encode(event: pb.RefereeEvent) -> bytes:
-    """A message of one event. Protobuf joins lists, so several of these, end to end, are one message of them all."""
-    return pb.RefereeMessage(events=[event]).SerializeToString()
 
 
 class Offer(msgspec.Struct, tag=1, array_like=True):
     """A turn for a bot. Of two referees that offer turns in one match, the one with more `claims` holds it."""
 
     route_key: str
-    match_id: int
-    seat: int
-    turn: int
-    time_left_ms: int
     referee: str
     claims: int
-    match_started: bytes
-    event: bytes
+    question: Question
 
 
 class Notification(msgspec.Struct, tag=2, array_like=True):
@@ -46,24 +35,6 @@ class Notification(msgspec.Struct, tag=2, array_like=True):
     seat: int
     event: bytes
     last: bool
-
-
-class Verdict(IntEnum):
-    ANSWERED = 0
-    RESIGNED = 1
-    TIMED_OUT = 2
-    INTERRUPTED = 3
-
-
-class Report(msgspec.Struct, tag=3, array_like=True):
-    """What became of an offer, and after how long."""
-
-    match_id: int
-    seat: int
-    turn: int
-    verdict: Verdict
-    ms: int
-    action: str = ""
 
 
 Message = Offer | Notification | Report

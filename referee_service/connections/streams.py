@@ -7,20 +7,21 @@ import msgspec
 
 from ladder import limits
 from ladder.bus import Notice
-from ladder.errors import OverLimit, Unauthenticated
+from ladder.clock import FairClock
+from ladder.errors import OverLimit
 from ladder.store.accounts import accounts
 from ladder.store.db.database import Database, DatabaseAway
 from referee_service import metrics, periodic
-from referee_service.clock import FairClock
 from referee_service.connections.directory import Directory
-from referee_service.connections.relay import Notification, Offer, encode
-from referee_service.connections.stream import ComeBack, Replaced, Stream
+from referee_service.connections.relay import Notification, Offer
+from referee_service.connections.stream import Stream
+from showring.protocol.errors import ComeBack, Replaced, Revoked
+from showring.protocol.messages import encode
 from showring.v1 import play_pb2 as pb
 
 TIMEKEEPING_SECONDS = 0.1
 TOKEN_CHECK_SECONDS = 2.0
 
-_REPLACED = "a newer stream has taken over this bot; run one copy of it, or give each its own name"
 _STOPPING = "this referee is stopping"
 
 
@@ -35,14 +36,14 @@ class Streams:
         if self._stopping:
             raise ComeBack(_STOPPING)
         if (newest := self._directory.find(presence.route_key)) and newest.session > presence.session:
-            raise Replaced(_REPLACED)
+            raise Replaced()
         if (
             limited
             and len(self._directory.route_keys_of(presence.owner_id) - {presence.route_key}) >= limits.STREAMS_PER_OWNER
         ):
             raise OverLimit(f"an account may have {limits.STREAMS_PER_OWNER} bots connected at once")
         if older := self._streams.get(presence.route_key):
-            older.close(Replaced(_REPLACED))
+            older.close(Replaced())
         self._streams[presence.route_key] = stream
         self._directory.add(presence)
         metrics.STREAMS.set(len(self._streams))
@@ -63,10 +64,10 @@ class Streams:
 
     def pass_on(self, packed: bytes) -> None:
         notice = msgspec.msgpack.decode(packed, type=Notice)
-        event, bot_ids = encode(pb.RefereeEvent(notice=pb.Notice(text=notice.text))), set(notice.bot_ids)
+        event, bot_ids = encode(notice=pb.Notice(text=notice.text)), set(notice.bot_ids)
         for stream in self._streams.values():
             if stream.presence.bot_id in bot_ids:
-                stream.send(event)
+                stream.session.tell(event)
 
     def stop(self) -> None:
         self._stopping = True
@@ -85,14 +86,14 @@ class Streams:
                     lapsed = await asyncio.to_thread(self._lapsed, {stream.token_id for stream in streams})
                     for stream in streams:
                         if stream.token_id in lapsed:
-                            stream.close(Unauthenticated("the token has been revoked, or its account banned"))
+                            stream.close(Revoked("the token has been revoked, or its account banned"))
 
     def _visit_streams(self) -> None:
         now = self._clock.now()
         for route_key, stream in self._streams.items():
             stream.keep_time(now)
             if self._directory.find(route_key) is not stream.presence:
-                stream.close(Replaced(_REPLACED))
+                stream.close(Replaced())
 
     def _lapsed(self, token_ids: set[int]) -> set[int]:
         with self._database.read() as connection:

@@ -15,12 +15,13 @@ from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.records import Record
 from referee_service import metrics
 from referee_service.connections.directory import Directory
-from referee_service.connections.relay import Notification, Offer, Relay, Report, Verdict, encode
+from referee_service.connections.relay import Notification, Offer, Relay
 from referee_service.messages import setup_message
 from showring.errors import printable
 from showring.games import Outcome
 from showring.match import Cause, Entry, EntryKind, Match
-from showring.protocol.messages import outcome_message
+from showring.protocol.messages import encode, outcome_message
+from showring.protocol.session import Question, Report, Verdict
 from showring.v1 import play_pb2 as pb
 
 log = logging.getLogger(__name__)
@@ -131,14 +132,15 @@ class LiveMatch:
                 refusal = pb.Refusal(
                     code=pb.Refusal.ILLEGAL_ACTION, reason=reason, match_id=self.id, seat=seat, turn=report.turn
                 )
-                self._refusals.append(self._notification(seat, pb.RefereeEvent(refusal=refusal), last=False))
+                self._refusals.append(self._notification(seat, encode(refusal=refusal), last=False))
         elif report.verdict == Verdict.RESIGNED:
             match.forfeit(seat, Cause.CRASH)
         elif report.verdict == Verdict.TIMED_OUT:
             match.time_out(seat)
         else:
             match.interrupt(seat, report.ms)
-            self._absent_ms[seat] += BREAK_MS if self._directory.is_calm else 0
+        if self._directory.is_calm:
+            self._absent_ms[seat] += report.away_ms + BREAK_MS * (report.verdict == Verdict.INTERRUPTED)
 
     def _count_absences(self, seconds: float) -> None:
         for seat in self._match.waiting:
@@ -180,10 +182,8 @@ class LiveMatch:
         asked.legal_actions.extend(state.legal_actions(seat))
         if not asked.legal_actions:
             raise ValueError(f"seat {seat} is to move, and has no legal action")
-        started, event = self._match_started[seat], message.SerializeToString()
-        return Offer(
-            route_key, self.id, seat, turn, time_left_ms, self._relay.name, self._stored.claims, started, event
-        )
+        question = Question(self.id, seat, turn, time_left_ms, self._match_started[seat], message.SerializeToString())
+        return Offer(route_key, self._relay.name, self._stored.claims, question)
 
     def _introduction(self, seat: int) -> bytes:
         stored = self._stored
@@ -194,7 +194,7 @@ class LiveMatch:
             players=stored.players,
             seed_hash=stored.seed_hash,
         )
-        return encode(pb.RefereeEvent(match_started=started))
+        return encode(match_started=started)
 
     def _announce_ending(self) -> None:
         self._pass_on_refusals()
@@ -218,14 +218,14 @@ class LiveMatch:
                 )
         for seat in range(len(self._stored.seats)):
             ended.seat = seat
-            self._say(self._notification(seat, pb.RefereeEvent(match_ended=ended), last=True))
+            self._say(self._notification(seat, encode(match_ended=ended), last=True))
 
     def _pass_on_refusals(self) -> None:
         while self._refusals:
             self._say(self._refusals.pop(0))
 
-    def _notification(self, seat: int, event: pb.RefereeEvent, *, last: bool) -> Notification:
-        return Notification(self._stored.seats[seat].route_key, self.id, seat, encode(event), last)
+    def _notification(self, seat: int, event: bytes, *, last: bool) -> Notification:
+        return Notification(self._stored.seats[seat].route_key, self.id, seat, event, last)
 
     def _say(self, notification: Notification) -> None:
         if presence := self._directory.find(notification.route_key):

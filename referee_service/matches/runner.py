@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import count
 from time import monotonic
 
+from ladder.clock import FairClock
 from ladder.isolation import isolated
 from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.db.journal_writer import JournalWriter
@@ -16,12 +17,12 @@ from ladder.store.matches.journal import Commit
 from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.status import Status
 from referee_service import metrics, periodic
-from referee_service.clock import FairClock
 from referee_service.connections.directory import Directory
-from referee_service.connections.relay import Relay, Report
+from referee_service.connections.relay import Relay
 from referee_service.matches.live_match import LiveMatch
 from referee_service.wakeup import Wakeup
 from showring.match import Entry
+from showring.protocol.session import Report
 
 log = logging.getLogger(__name__)
 

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
+from time import monotonic
 from typing import Any, Protocol, TypeVar
 
 import grpc
@@ -18,9 +19,10 @@ from ladder.actions import access
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database, DatabaseAway
 from referee_service import metrics
-from referee_service.connections.stream import ComeBack, Replaced
-from referee_service.throttle import Buckets
+from showring.allowance import Allowance
 from showring.errors import ShowringError
+from showring.protocol.errors import StreamError
+from showring.protocol.limits import REQUEST_BURST, REQUESTS_PER_SECOND
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +32,7 @@ Result = TypeVar("Result")
 
 #: A client that reads nothing never takes its status either.
 ABORT_SECONDS = 5
+MOST_CALLERS = 50_000
 STATUSES: dict[type[ShowringError], grpc.StatusCode] = {
     errors.NotFound: grpc.StatusCode.NOT_FOUND,
     errors.AlreadyExists: grpc.StatusCode.ALREADY_EXISTS,
@@ -37,8 +40,6 @@ STATUSES: dict[type[ShowringError], grpc.StatusCode] = {
     errors.Unauthenticated: grpc.StatusCode.UNAUTHENTICATED,
     errors.Denied: grpc.StatusCode.PERMISSION_DENIED,
     errors.OverLimit: grpc.StatusCode.RESOURCE_EXHAUSTED,
-    Replaced: grpc.StatusCode.ABORTED,
-    ComeBack: grpc.StatusCode.UNAVAILABLE,
 }
 
 # Apart from the referee's own threads, so that a crowd of callers never holds up a commit.
@@ -68,7 +69,7 @@ def in_thread(function: Callable[..., Result], *arguments: object) -> Awaitable[
 class Dispatcher:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._buckets = Buckets()
+        self._allowances: dict[str | bytes, Allowance] = {}
 
     def handler_for(self, service: Service) -> grpc.GenericRpcHandler:
         methods = {
@@ -86,6 +87,8 @@ class Dispatcher:
                 return await (method(request, context, *last) if is_async else in_thread(method, request, *last))
             except DatabaseAway:
                 status, message = grpc.StatusCode.UNAVAILABLE, "the server's database is away; try again shortly"
+            except StreamError as error:
+                status, message = grpc.StatusCode[error.status], str(error)
             except ShowringError as error:
                 status, message = STATUSES.get(type(error), grpc.StatusCode.INVALID_ARGUMENT), str(error)
             except Exception:
@@ -105,24 +108,34 @@ class Dispatcher:
         return make(handle, GetMessageClass(descriptor.input_type).FromString, _serialised)
 
     async def _identify(self, context: Context, is_public: bool) -> Caller | None:
-        by_address = self._buckets[context.peer().rpartition(":")[0]]
+        address = context.peer().rpartition(":")[0]
         if is_public or (token := _token_of(context)) is None:
-            by_address.take()
+            self._charge(address)
             return None
-        # A token has a bucket once it has proved good. Until then, failures are charged to the address.
+        # A token has an allowance once it has proved good. Until then, failures are charged to the address.
         key = sha256(token.encode()).digest()
-        if key in self._buckets:
-            self._buckets[key].take()
+        if is_known := key in self._allowances:
+            self._charge(key)
         else:
-            by_address.take(0)
+            self._charge(address, 0)
         try:
             caller = await in_thread(access.authenticate, self._database, token)
         except (errors.Unauthenticated, errors.Denied):
-            by_address.take()
+            self._charge(address)
             raise
-        if key not in self._buckets:
-            self._buckets[key].take()
+        if not is_known:
+            self._charge(key)
         return caller
+
+    def _charge(self, payer: str | bytes, requests: int = 1) -> None:
+        """Charging none only checks."""
+        now = monotonic()
+        if payer not in self._allowances:
+            if len(self._allowances) >= MOST_CALLERS:
+                del self._allowances[next(iter(self._allowances))]
+            self._allowances[payer] = Allowance(REQUEST_BURST, REQUESTS_PER_SECOND, now)
+        if not (self._allowances[payer].has(1, now) and self._allowances[payer].spend(requests, now)):
+            raise errors.OverLimit(f"too many requests; the limit is {REQUESTS_PER_SECOND} a second")
 
 
 def _token_of(context: Context) -> str | None:

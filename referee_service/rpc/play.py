@@ -3,32 +3,29 @@
 import asyncio
 import logging
 from contextlib import suppress
-from typing import Any
-
-import grpc
-from google.protobuf.message import DecodeError
 
 from ladder import limits
 from ladder.actions import bots
 from ladder.actions.access import Access, require
 from ladder.bus import Presence
-from ladder.errors import Invalid, OverLimit
+from ladder.errors import OverLimit
 from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.accounts.bots import Admission
 from ladder.store.db.database import Database
 from ladder.store.matches import queue
-from referee_service.connections.relay import encode
-from referee_service.connections.stream import HEARTBEAT, HEARTBEAT_SECONDS, ComeBack, Stream
+from referee_service.connections.stream import Stream
 from referee_service.referee import Referee
 from referee_service.rpc.dispatch import Context, in_thread
-from showring.errors import ShowringError
 from showring.games.catalogue import game_class
-from showring.protocol.messages import NO_HELLO, begins_with_hello
+from showring.protocol.limits import HEARTBEAT_SECONDS, LAG_MS
+from showring.protocol.session import HEARTBEAT, Timing
+from showring.transport.grpc_call import GONE, carry, read_hello
 from showring.v1 import play_pb2 as pb
 
 log = logging.getLogger(__name__)
 
-HELLO_SECONDS = 10
+#: A hosted bot's supervisor is ours, and keeps its clock. This is only a backstop.
+SUPERVISED_LAG_MS = 600_000
 #: A crowd that arrives together queues here, which leaves threads for other calls.
 ADMISSIONS_AT_ONCE = 2
 LEAVING_SECONDS = 0.25
@@ -43,27 +40,17 @@ class Play:
 
     async def Play(self, requests: object, context: Context, caller: Caller | None) -> None:
         caller = require(caller, Access.ANY_TOKEN)
-        first = await _first_message(context)
-        hello = first.events.pop(0).hello
+        hello, rest = await read_hello(context)
         if hello.concurrency > limits.MATCHES_PER_BOT:
             raise OverLimit(f"a bot may play {limits.MATCHES_PER_BOT} matches at once, not {hello.concurrency}")
-        # Left to the first write, which may be cancelled, grpc.aio would send this twice and so never send the status.
-        await context.send_initial_metadata(())
         bot = await self._wait_for(asyncio.create_task(self._admit_in_turn(hello, caller)), context)
         stream = self._open(bot, hello, caller)
         log.debug("%s has connected", bot.name, extra={"bot_id": bot.bot_id})
-        tasks = [asyncio.create_task(_read(context, stream, first)), asyncio.create_task(_write(context, stream))]
-        if hello.leaving:
-            tasks.append(asyncio.create_task(self._see_out(bot)))
+        leaving = [asyncio.create_task(self._see_out(bot))] if hello.leaving else []
         try:
-            ends: list[asyncio.Future[Any]] = [*tasks, stream.closed]
-            done, _ = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
-            if stream.closed.done():
-                raise stream.closed.result()
-            for end in done:
-                end.result()
+            await carry(context, stream.session, rest, self._referee.clock.now, stream.closed, *leaving)
         finally:
-            for task in tasks:
+            for task in leaving:
                 task.cancel()
             self._referee.streams.remove(stream)
             log.debug("%s has left", bot.name, extra={"bot_id": bot.bot_id})
@@ -76,7 +63,7 @@ class Play:
                 if admission.done():
                     return admission.result()
                 self._referee.directory.note_trouble()  # a bot that we keep waiting is not away
-                with suppress(grpc.aio.BaseError, RuntimeError):  # if it has gone, this call is about to be cancelled
+                with suppress(*GONE):  # if it has gone, this call is about to be cancelled
                     await context.write(HEARTBEAT)
         finally:
             admission.cancel()
@@ -102,46 +89,12 @@ class Play:
         presence = Presence(
             bot.route_key, bot.session, referee.name, caller.account_id, bot.bot_id, bot.version_id, at_once
         )
-        stream = Stream(presence, caller.token_id, hello.heartbeats, referee.clock, referee.relay)
+        lag_ms = LAG_MS if caller.version_id is None else SUPERVISED_LAG_MS
+        timing = Timing(hello.heartbeats, lag_ms, late_ms=lag_ms)
+        stream = Stream(presence, caller.token_id, timing, referee.clock, referee.relay)
         rules_version = game_class(bot.game).rules_version
-        welcome = pb.Welcome(bot=bot.name, version=bot.version_number, ladder=bot.ladder, rules_version=rules_version)
-        stream.send(encode(pb.RefereeEvent(welcome=welcome)))
+        stream.session.welcome(
+            pb.Welcome(bot=bot.name, version=bot.version_number, ladder=bot.ladder, rules_version=rules_version)
+        )
         referee.streams.add(stream, limited=caller.role is not Role.HOUSE and caller.version_id is None)
         return stream
-
-
-async def _first_message(context: Context) -> pb.BotMessage:
-    try:
-        async with asyncio.timeout(HELLO_SECONDS):
-            message = await _next_message(context)
-    except TimeoutError:
-        raise ComeBack(f"no Hello came within {HELLO_SECONDS} s") from None
-    if not (message and begins_with_hello(message)):
-        raise Invalid(NO_HELLO)
-    return message
-
-
-async def _next_message(context: Context) -> pb.BotMessage | None:
-    try:
-        message = await context.read()
-    except DecodeError as error:
-        raise Invalid("that was not a BotMessage") from error
-    return message if isinstance(message, pb.BotMessage) else None
-
-
-async def _read(context: Context, stream: Stream, first: pb.BotMessage) -> None:
-    message: pb.BotMessage | None = first
-    try:
-        while message is not None:
-            stream.receive(message)
-            message = await _next_message(context)
-    except ShowringError as error:
-        stream.close(error)
-
-
-async def _write(context: Context, stream: Stream) -> None:
-    try:
-        while True:
-            await context.write(await stream.next_message())
-    except (grpc.aio.BaseError, RuntimeError) as error:
-        log.debug("a write failed, so the bot has gone: %s", error)

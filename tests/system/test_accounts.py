@@ -9,6 +9,7 @@ from ladder import limits
 from ladder.store.accounts import accounts, bots
 from ladder.store.db.database import Database
 from rig.waiting import wait_for
+from showring.protocol import limits as protocol_limits
 from showring.v1 import accounts_pb2, ladders_pb2
 from showring.v1 import play_pb2 as pb
 from showring.v1.accounts_pb2_grpc import AccountsStub
@@ -105,7 +106,7 @@ def test_a_bad_name_is_refused(bare_server, unique, name):
 def test_sizes_past_their_limits_are_refused(bare_server, unique):
     token, ladder = bare_server.sign_up(unique("ada")), create_ladder(bare_server, unique("empty"))
     with bare_server.calls() as calls:
-        huge = accounts_pb2.SignUpRequest(name="a" * limits.MESSAGE_BYTES)
+        huge = accounts_pb2.SignUpRequest(name="a" * protocol_limits.MESSAGE_BYTES)
         assert refusal(calls.accounts.SignUp, huge) == Code.RESOURCE_EXHAUSTED
         page = ladders_pb2.ListMatchesRequest(ladder="plant", page_size=limits.PAGE_SIZE + 1)
         assert refusal(calls.ladders.ListMatches, page) == Code.INVALID_ARGUMENT
@@ -115,9 +116,9 @@ def test_sizes_past_their_limits_are_refused(bare_server, unique):
         assert bot.ending() == (Code.RESOURCE_EXHAUSTED, "a bot may play 64 matches at once, not 65")
     beat = pb.BotEvent(heartbeat=pb.Heartbeat())
     floods = {
-        "at most 1,000 events": [[beat] * (limits.EVENTS_PER_MESSAGE + 1)],
-        "too many requests": [[beat] * 900] * 3,
-        "larger than max": [[pb.BotEvent(move=pb.Move(action="x" * limits.MESSAGE_BYTES))]],
+        "at most 1,000 events": [[beat] * (protocol_limits.EVENTS_PER_MESSAGE + 1)],
+        "too many events answered no turn": [[beat] * 900] * 3,
+        "larger than max": [[pb.BotEvent(move=pb.Move(action="x" * protocol_limits.MESSAGE_BYTES))]],
     }
     for message, flood in floods.items():
         with Wire(bare_server.address, token, ladder=ladder) as bot:
@@ -130,7 +131,7 @@ def test_sizes_past_their_limits_are_refused(bare_server, unique):
 def test_a_stream_that_is_refused_while_its_welcome_is_being_written_still_gets_its_status(bare_server, unique):
     metadata = [("authorization", f"Bearer {bare_server.sign_up(unique('ada'))}")]
     hello, beat = pb.BotEvent(hello=pb.Hello(game="farm-feud", name="bot")), pb.BotEvent(heartbeat=pb.Heartbeat())
-    too_long = pb.BotMessage(events=[hello, *[beat] * (limits.EVENTS_PER_MESSAGE + 1)])
+    too_long = pb.BotMessage(events=[hello, *[beat] * (protocol_limits.EVENTS_PER_MESSAGE + 1)])
     with grpc.insecure_channel(bare_server.address) as channel:
         for _ in range(20):
             call = RefereeStub(channel).Play(iter([too_long]), metadata=metadata, timeout=20)
@@ -167,7 +168,7 @@ def test_one_callers_flood_is_refused_and_costs_others_nothing(bare_server, uniq
         flooder, metadata = AccountsStub(channel).WhoAmI, calls.endpoint.metadata
         codes = [
             future.code()
-            for future in [flooder.future(request, metadata=metadata) for _ in range(4 * limits.REQUEST_BURST)]
+            for future in [flooder.future(request, metadata=metadata) for _ in range(4 * protocol_limits.REQUEST_BURST)]
         ]
     assert set(codes) == {Code.OK, Code.RESOURCE_EXHAUSTED}
     with bare_server.calls(bare_server.sign_up(other := unique("bob"))) as calls:

@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ladder import limits
 from ladder.store.db.database import Database
 from ladder.store.matches import matches
 from rig.waiting import wait_for
+from showring.protocol import limits as protocol_limits
 from showring.v1 import admin_pb2, ladders_pb2
 from showring.v1 import play_pb2 as pb
 from tests.system.wire import Wire, create_ladder, first_turn, move, play_out, seat_bots
@@ -66,12 +66,13 @@ def test_a_move_for_a_turn_or_match_that_is_over_is_refused_by_name_and_the_stre
     assert first.expect("heartbeat") is not None
 
 
-def test_only_the_referees_clock_counts(bare_server, table):
-    """A Move has no field for time, and one that smuggles a field in is timed all the same."""
+def test_a_move_after_the_deadline_is_too_late_whatever_time_it_claims(bare_server, table):
     first, _, turn = table(move_ms=300, bank_ms=200)
     assert turn.time_left_ms == 500
     assert first.expect("match_ended").outcome.reason == "seat 1 ran out of time"
-    first.send(move=pb.Move.FromString(move(turn).SerializeToString() + b"\x30\x01"))
+    late = move(turn)
+    late.thought_ms = 1
+    first.send(move=late)
     assert first.expect("refusal").code == pb.Refusal.NO_SUCH_SEAT
     assert replay_of(bare_server, turn.match_id).moves == []
     assert bare_server.metric("showring_forfeits_total", cause="timeout") >= 1
@@ -195,7 +196,7 @@ NUMBERS = st.sampled_from([0, 1, 2, -1, 2**31])
 HOSTILE = st.one_of(
     st.tuples(st.just("elsewhere"), NUMBERS, NUMBERS, NUMBERS).filter(lambda event: any(event[1:])),
     st.tuples(st.sampled_from(["twice", "rivals seat", "rivals resignation", "hello", "empty", "honest", "honest"])),
-    st.tuples(st.just("oversized"), st.sampled_from([201, 100_000, limits.MESSAGE_BYTES + 1])),
+    st.tuples(st.just("oversized"), st.sampled_from([201, 100_000, protocol_limits.MESSAGE_BYTES + 1])),
 )
 
 
@@ -234,7 +235,7 @@ def test_hostile_events_leave_the_match_right_and_the_server_up(bare_server, uni
                 turn = bot.expect("turn")
             elif kind != "honest":
                 bot.send(hostile_event(kind, details, turn, answered))
-                if kind == "oversized" and details[0] > limits.MESSAGE_BYTES:
+                if kind == "oversized" and details[0] > protocol_limits.MESSAGE_BYTES:
                     bot.ending()
                     bot = stack.enter_context(Wire(bare_server.address, bot.token, ladder=ladder))
                     assert bot.expect("turn").turn == turn.turn

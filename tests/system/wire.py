@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 
-from referee_service.connections.stream import HEARTBEAT_SECONDS
 from rig.waiting import wait_for
+from showring.protocol.limits import HEARTBEAT_SECONDS
 from showring.v1 import admin_pb2, games_pb2
 from showring.v1 import play_pb2 as pb
 from showring.v1.play_pb2_grpc import RefereeStub

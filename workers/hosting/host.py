@@ -13,7 +13,7 @@ from prometheus_client import Counter, Gauge
 from ladder.store.db.database import DatabaseAway
 from ladder.store.hosting import hosts, uploads
 from showring.errors import ShowringError
-from workers.hosting import placing, sandbox
+from workers.hosting import placing, priority, sandbox
 from workers.hosting.hosted_run import HostConfig, HostedRun
 from workers.hosting.limits import HostFault
 
@@ -43,6 +43,7 @@ class Host:
     @contextmanager
     def leased(self, worker: AbstractContextManager[object]) -> Iterator[None]:
         """`worker` calls `keep`. It is started once there is an upload, so that a server with none pays nothing."""
+        priority.divide_cgroup()
         self._probe()
         self._renew()
         thread = threading.Thread(target=self._attend, args=(worker,), name="host", daemon=True)

@@ -1,7 +1,5 @@
 """What a hosted bot may use, and who is to blame when it stops."""
 
-from time import monotonic
-
 import msgspec
 
 MEMORY_MB = 512
@@ -30,19 +28,3 @@ class BotFault(Exception):
 
 class HostFault(Exception):
     """A fault of ours, which no bot may lose by."""
-
-
-class Allowance:
-    """Something that is earned as time passes, and can be saved up to a point."""
-
-    def __init__(self, spare: float, fault: str) -> None:
-        self._spare = self._left = spare
-        self._fault = fault
-        self._earned_at = monotonic()
-
-    def spend(self, amount: float, earning_a_second: float) -> None:
-        now = monotonic()
-        self._left = min(self._spare, self._left + (now - self._earned_at) * earning_a_second) - amount
-        self._earned_at = now
-        if self._left < 0:
-            raise BotFault(self._fault)

@@ -1,71 +1,46 @@
-"""Stands between a hosted bot and the referee.
+"""Stands between a hosted bot and the referee, and keeps the bot's clock.
 
 The stream to the referee is ours, and carries only answers to open turns. So nothing that a bot does can end it, and
-pass a loss off as the server's fault. The bot's own socket serves Play and nothing else.
+pass a loss off as the server's fault.
 """
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import suppress
-from dataclasses import dataclass
-from time import monotonic
 
-import grpc
-
-from ladder import limits
 from showring.bots import Random
 from showring.client.endpoint import Endpoint
-from showring.client.stream import HEARTBEAT_SECONDS, BotStream
-from showring.protocol.messages import NO_HELLO, begins_with_hello
+from showring.client.stream import BotStream
+from showring.protocol.messages import encode
+from showring.protocol.session import Question, Report, Session, Timing, Verdict
 from showring.v1 import play_pb2 as pb
-from workers.hosting.limits import Allowance, BotFault
+from workers.hosting.bot_clock import BotClock
+from workers.hosting.limits import BotFault
 
-SERVER_OPTIONS = [
-    ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
-    ("grpc.max_allowed_incoming_connections", 16),
-    ("grpc.max_concurrent_streams", 16),
-]
-UNREAD_EVENTS = 1_000
-
-_Context = grpc.aio.ServicerContext[pb.BotMessage, pb.RefereeMessage]
-
-
-@dataclass
-class _Seat:
-    started: pb.RefereeEvent
-    turn: pb.Turn | None = None
-    asked_at: float = 0.0
-    answer: pb.BotEvent | None = None
-
-    @property
-    def is_open(self) -> bool:
-        return self.turn is not None and self.answer is None
+#: The kernel counts a wait for a core only once it is over, so the bot's clock can be ahead for a moment.
+LATE_MS = 1_000
 
 
 class Proxy(BotStream):
-    def __init__(self, referee: Endpoint, game: str, trial_seat: int | None) -> None:
+    def __init__(self, referee: Endpoint, game: str, trial_seat: int | None, clock: BotClock) -> None:
         """In a trial the bot has one seat, and the others are played here at random."""
         super().__init__(referee, pb.Hello(game=game), Random)
+        #: The bot's end, for whatever carries it.
+        self.session = Session(self._pass_on, Timing(late_ms=LATE_MS), clock.now())
         #: Done at the bot's first fault.
         self.fault: asyncio.Future[BotFault] = asyncio.get_running_loop().create_future()
-        self.greeted = asyncio.Event()
-        #: Since when the bot has had no stream.
-        self.away_since: float | None = monotonic()
         self.latest_match = 0
-        self._trial_seat = trial_seat
+        self._trial_seat, self._clock = trial_seat, clock
         self._resigning = self._asked = False
-        self._welcome: pb.RefereeEvent | None = None
-        self._seats: dict[tuple[int, int], _Seat] = {}
-        self._to_bot: asyncio.Queue[pb.RefereeEvent] | None = None
-        self._chatter = Allowance(limits.REQUEST_BURST, "it flooded its stream with events that answer no turn")
+        #: For each (match, seat) in play, its encoded MatchStarted, and the turn that the referee waits on.
+        self._started: dict[tuple[int, int], bytes] = {}
+        self._open: dict[tuple[int, int], Question] = {}
 
     @property
     def match_in_play(self) -> int:
-        return next((match_id for match_id, _ in reversed(self._seats)), 0)
+        return next((match_id for match_id, _ in reversed(self._started)), 0)
 
     def was_asking(self) -> bool:
         """Whether the bot has had a turn open at any time since this was last called."""
-        asked, self._asked = self._asked, any(seat.is_open for seat in self._seats.values())
+        asked, self._asked = self._asked, self.session.is_asking
         return asked
 
     def blame(self, fault: BotFault) -> None:
@@ -74,10 +49,9 @@ class Proxy(BotStream):
 
     def resign(self) -> None:
         """Forfeit every turn, from now on."""
-        self._resigning, self._to_bot = True, None
-        for seat in self._seats.values():
-            if seat.is_open:
-                self._offer(seat)
+        self._resigning = True
+        for question in list(self._open.values()):
+            self._ask(question)
 
     def hear(self, event: pb.RefereeEvent) -> None:
         kind = event.WhichOneof("event")
@@ -89,110 +63,42 @@ class Proxy(BotStream):
                 super().hear(event)
         elif kind == "welcome":
             super().hear(event)
-            if self._welcome is None:
-                self._welcome = event
-                self._tell(event)
-        elif kind != "heartbeat":
-            self._tell(event)
-
-    async def play(self, messages: AsyncIterator[pb.BotMessage], context: _Context) -> None:
-        """The Play call, as the bot's socket serves it."""
-        first = await anext(aiter(messages), pb.BotMessage())
-        if not begins_with_hello(first):
-            await context.abort(grpc.StatusCode.INVALID_ARGUMENT, NO_HELLO)
-        del first.events[0]
-        self._take(first)
-        outbox = self._to_bot = asyncio.Queue()
-        self._greet()
-        writing = asyncio.create_task(self._write_to_bot(outbox, context))
-        try:
-            async for message in messages:
-                self._take(message)
-        finally:
-            writing.cancel()
-            if self._to_bot is outbox:
-                self._to_bot, self.away_since = None, monotonic()
-
-    def _greet(self) -> None:
-        self.away_since = None
-        self.greeted.set()
-        if self._welcome:
-            self._tell(self._welcome)
-        for seat in self._seats.values():
-            self._tell(seat.started)
-            if seat.is_open:
-                self._offer(seat)
-
-    async def _write_to_bot(self, outbox: asyncio.Queue[pb.RefereeEvent], context: _Context) -> None:
-        with suppress(grpc.aio.BaseError, RuntimeError):  # the bot has gone
-            while self._to_bot is outbox:
-                event = pb.RefereeEvent(heartbeat=pb.Heartbeat())
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(HEARTBEAT_SECONDS):
-                        event = await outbox.get()
-                await context.write(pb.RefereeMessage(events=[event]))
+            self.session.welcome(event.welcome)
+        elif kind == "notice":
+            self.session.tell(encode(notice=event.notice))
 
     def _hear_of_seat(self, event: pb.RefereeEvent, key: tuple[int, int]) -> None:
-        if not event.HasField("turn"):
-            if event.HasField("match_started"):
-                self._seats.setdefault(key, _Seat(event))
-                self.latest_match = key[0]
-            elif event.HasField("match_ended"):
-                self._seats.pop(key, None)
-            self._tell(event)
-            return
-        seat = self._seats[key]
-        if seat.turn is None or seat.turn.turn != event.turn.turn:
-            if seat.is_open and self._trial_seat is not None:  # by the game's own rule, a missed move is no forfeit
-                self.blame(BotFault("it ran out of time"))
-            seat.turn, seat.asked_at, seat.answer = event.turn, monotonic(), None
-            self._asked = True
-            self._offer(seat)
-        elif seat.answer:  # asked again, after a reconnection
-            self._send(seat.answer)
-
-    def _offer(self, seat: _Seat) -> None:
-        turn = seat.turn
-        assert turn
-        if self._resigning:
-            seat.answer = pb.BotEvent(
-                resignation=pb.Resignation(match_id=turn.match_id, seat=turn.seat, turn=turn.turn)
-            )
-            self._send(seat.answer)
+        encoded = pb.RefereeMessage(events=[event]).SerializeToString()
+        if event.HasField("match_started"):
+            self._started[key], self.latest_match = encoded, key[0]
+        elif event.HasField("turn"):
+            self._ask(Question(*key, event.turn.turn, event.turn.time_left_ms, self._started[key], encoded))
         else:
-            event = pb.RefereeEvent(turn=turn)
-            event.turn.time_left_ms = max(0, turn.time_left_ms - int((monotonic() - seat.asked_at) * 1000))
-            self._tell(event)
+            if event.HasField("match_ended"):
+                self._started.pop(key, None)
+                self._open.pop(key, None)
+                self.session.forget(*key)
+            self.session.tell(encoded)
 
-    def _tell(self, event: pb.RefereeEvent) -> None:
-        if self._to_bot and self._to_bot.qsize() >= UNREAD_EVENTS:
-            self.blame(BotFault("it stopped reading its stream"))
-        elif self._to_bot:
-            self._to_bot.put_nowait(event)
+    def _ask(self, question: Question) -> None:
+        self._open[question.match_id, question.seat], self._asked = question, True
+        if self._resigning:
+            self._pass_on(Report(question.match_id, question.seat, question.turn, Verdict.RESIGNED, 0))
+            return
+        if not self.session.is_asking:
+            self._clock.begin_turn()
+        self.session.ask(question, self._clock.now())
 
-    def _take(self, message: pb.BotMessage) -> None:
-        answers = sum(map(self._pass_on, message.events[: limits.EVENTS_PER_MESSAGE]))
-        try:
-            self._chatter.spend(max(1, len(message.events)) - answers, limits.REQUESTS_PER_SECOND)
-        except BotFault as fault:
-            self.blame(fault)
-
-    def _pass_on(self, event: pb.BotEvent) -> bool:
-        """Return whether the event answered an open turn."""
-        if event.WhichOneof("event") not in ("move", "resignation"):
-            return False
-        answer = event.move if event.HasField("move") else event.resignation
-        match_id, place, number = answer.match_id, answer.seat, answer.turn
-        seat = self._seats.get((match_id, place))
-        if seat and seat.turn and seat.is_open and seat.turn.turn == number:
-            event.DiscardUnknownFields()
-            if event.HasField("move"):
-                event.move.action = event.move.action[: limits.ACTION_LENGTH]
-            seat.answer = event
-            self._send(event)
-            return True
-        code = pb.Refusal.TURN_NOT_OPEN if seat else pb.Refusal.NO_SUCH_SEAT
-        reason = f"turn {number} of match {match_id} is not open"
-        refusal = pb.Refusal(code=code, reason=reason, match_id=match_id, seat=place, turn=number)
-        self._tell(pb.RefereeEvent(refusal=refusal))
-        return False
+    def _pass_on(self, report: Report) -> None:
+        match_id, seat, turn = report.match_id, report.seat, report.turn
+        if not (question := self._open.pop((match_id, seat), None)):
+            return
+        is_late = report.verdict is Verdict.TIMED_OUT or report.ms > question.time_left_ms
+        if report.verdict is Verdict.ANSWERED and not is_late:
+            move = pb.Move(match_id=match_id, seat=seat, turn=turn, action=report.action, thought_ms=report.ms)
+            self._send(pb.BotEvent(move=move))
+        else:
+            resignation = pb.Resignation(match_id=match_id, seat=seat, turn=turn, out_of_time=is_late)
+            self._send(pb.BotEvent(resignation=resignation))
+        if is_late and self._trial_seat is not None:  # by a game's own rule, a missed move may be no forfeit
+            self.blame(BotFault("it ran out of time"))

@@ -15,11 +15,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from workers.hosting import priority
+from workers.hosting.bot_clock import ThreadTimes
 from workers.hosting.limits import HostFault, Limits
 from workers.hosting.runtime import Runtime
 from workers.hosting.syscalls import seccomp_filter
 
-NICENESS = 10
 SETUP_SECONDS = 30
 #: The limit on one process's allocations is only a backstop for the meter, and counts threads' unused stacks too.
 ALLOCATION_SLACK_MB = 1024
@@ -80,7 +81,7 @@ class Sandbox:
                 *("--", *_limited(limits), *drop_root, *_ANNOUNCED, *command),
             ]
             self._process = subprocess.Popen(
-                [str(shutil.which("bwrap")), *map(str, arguments)],
+                [str(word) for word in (*_outside(), shutil.which("bwrap"), *arguments)],
                 env={**_ENVIRONMENT, **runtime.environment, **environment},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
@@ -92,7 +93,9 @@ class Sandbox:
             #: All that the program prints.
             self.output = self._process.stdout
             self._await_start()
-            self._root = Path(f"/proc/{json.loads(os.pread(facts.fileno(), 4096, 0))['child-pid']}/root")
+            pid = json.loads(os.pread(facts.fileno(), 4096, 0))["child-pid"]
+        self._root = Path(f"/proc/{pid}/root")
+        priority.lower_session(pid)
 
     def ending(self) -> str | None:
         """How the program ended, if it has."""
@@ -121,6 +124,15 @@ class Sandbox:
             memory = sum(_share_of_memory(process, whole) for process, whole in resident.items())
         return Usage(memory, ticks / os.sysconf("SC_CLK_TCK"), files)
 
+    def thread_times(self) -> dict[str, ThreadTimes]:
+        found = {}
+        with suppress(OSError):
+            for file in (self._root / "proc").glob("[0-9]*/task/*/schedstat"):
+                with suppress(OSError, ValueError):
+                    running, waiting, _ = map(int, file.read_bytes().split())
+                    found[file.parent.name] = ThreadTimes(running / 1e9, waiting / 1e9)
+        return found
+
     def kill(self) -> bytes:
         """End all that is inside, and return the output that was still unread."""
         self._process.kill()
@@ -128,7 +140,9 @@ class Sandbox:
 
     def _await_start(self) -> None:
         said = b""
-        while select.select([self.output], [], [], SETUP_SECONDS)[0] and (byte := self.output.read(1)):
+        said_more = select.poll()  # select.select fails in a process with over 1,024 files open
+        said_more.register(self.output)
+        while said_more.poll(SETUP_SECONDS * 1000) and (byte := self.output.read(1)):
             if byte == b"\0":
                 return
             said += byte
@@ -167,13 +181,18 @@ def _mounts(runtime: list[object], shown: Mapping[str, Path], limits: Limits) ->
     arguments += runtime
     for inside, source in shown.items():
         arguments += ["--dir", Path(inside).parent, "--ro-bind", source, inside]
-    return [*arguments, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/bot"]
+    return [*arguments, "--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/bot"]
+
+
+def _outside() -> list[object]:
+    """A prefix for bubblewrap. The kernel ends a bot before the server, should memory run out."""
+    return [*priority.joining_bots_cgroup(), shutil.which("choom"), "-n", 1000, "--"]
 
 
 def _limited(limits: Limits) -> list[object]:
     allocation = (limits.memory_mb + ALLOCATION_SLACK_MB) << 20
     return [
-        *("nice", "-n", NICENESS, "choom", "-n", 1000, "--"),
+        *("nice", "-n", priority.NICENESS),
         *("prlimit", f"--nproc={limits.processes}", f"--nofile={limits.open_files}", f"--data={allocation}"),
         *("--core=0", "--"),
     ]

@@ -14,15 +14,18 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
-import grpc
 import msgspec
 
+from ladder.clock import FairClock
+from showring.allowance import Allowance
 from showring.client.endpoint import Endpoint
 from showring.errors import ShowringError
-from showring.v1 import play_pb2 as pb
-from workers.hosting.limits import Allowance, BotFault, HostFault
+from showring.protocol.errors import TooMuch
+from showring.transport.play_server import PlayServer
+from workers.hosting.bot_clock import BotClock
+from workers.hosting.limits import BotFault, HostFault
 from workers.hosting.messages import BUNDLE_FOLDER, Job, Message, News
-from workers.hosting.proxy import SERVER_OPTIONS, Proxy
+from workers.hosting.proxy import Proxy
 from workers.hosting.sandbox import Sandbox
 
 #: How long a supervisor may outlive its host.
@@ -39,11 +42,12 @@ class Supervisor:
         self.slot_is_closing = asyncio.Event()
         self._job, self._limits = job, job.limits
         referee = Endpoint(job.server, job.token, Path(job.tls_ca) if job.tls_ca else None)
-        self._proxy = Proxy(referee, job.game, job.trial_seat)
-        self._cpu = Allowance(
-            job.limits.spare_cpu_seconds, "it used too much CPU, between its turns or on several cores"
-        )
-        self._printing = Allowance(job.limits.spare_output_bytes, "it flooded its output")
+        self._real_clock = FairClock()
+        self._clock = BotClock(self._real_clock.now)
+        self._proxy = Proxy(referee, job.game, job.trial_seat, self._clock)
+        self._server = PlayServer(self._proxy.session, self._clock.now)
+        self._cpu = Allowance(job.limits.spare_cpu_seconds, 1, monotonic())
+        self._printing = Allowance(job.limits.spare_output_bytes, job.limits.output_bytes_a_second, monotonic())
         self._cpu_seconds = 0.0
         self._unreported, self._printed_bytes, self._printed_in = b"", 0, 0
         self._reported_at = monotonic()
@@ -52,32 +56,19 @@ class Supervisor:
         """Until cancelled. A bot's fault doesn't end this: its matches have yet to be resigned."""
         async with asyncio.TaskGroup() as group:
             group.create_task(self._face_referee())
-            door = await self._open_socket()
-            try:
+            group.create_task(self._real_clock.run())
+            async with self._server.listening(f"unix:{SOCKET}"):
+                Path(SOCKET).chmod(0o666)  # the folder keeps the machine's other users out
                 fault = await self._keep_until_fault()
-            finally:
-                await door.stop(None)
-            _report(News.BOT_FAULT, str(fault), self._proxy.match_in_play)
+            _send(News.BOT_FAULT, str(fault), self._proxy.match_in_play)
             await self.slot_is_closing.wait()  # or the bot could be given another match, and lose that too
             self._proxy.resign()
-            self._proxy.greeted.set()
+            self._server.greeted.set()
 
     async def _face_referee(self) -> None:
         """No match starts until the referee sees this stream, so starting up is on no clock."""
-        await self._proxy.greeted.wait()
+        await self._server.greeted.wait()
         await self._proxy.run(patient=True)
-
-    async def _open_socket(self) -> grpc.aio.Server:
-        play = grpc.stream_stream_rpc_method_handler(
-            self._proxy.play, pb.BotMessage.FromString, pb.RefereeMessage.SerializeToString
-        )
-        service = pb.DESCRIPTOR.services_by_name["Referee"].full_name
-        handlers = [grpc.method_handlers_generic_handler(service, {"Play": play})]
-        server = grpc.aio.server(handlers=handlers, options=SERVER_OPTIONS)
-        server.add_insecure_port(f"unix:{SOCKET}")
-        await server.start()
-        Path(SOCKET).chmod(0o666)  # the folder keeps the machine's other users out
-        return server
 
     async def _keep_until_fault(self) -> BotFault:
         job, loop = self._job, asyncio.get_running_loop()
@@ -86,10 +77,12 @@ class Supervisor:
         login = {"SERVER": f"unix:{SOCKET_INSIDE}", "TOKEN": "hosted", "GAME": job.game, "NAME": job.name}
         environment = {f"SHOWRING_{name}": value for name, value in login.items()}
         sandbox = Sandbox(job.command, shown, environment, self._limits, [*map(Path, job.private)])
+        self._clock.read_threads = sandbox.thread_times
         loop.add_reader(sandbox.output, self._read_output, sandbox)
         try:
             while not self._proxy.fault.done():
                 await asyncio.wait([self._proxy.fault], timeout=METER_SECONDS)
+                self._server.keep_time()
                 self._meter(sandbox)
                 if monotonic() - self._reported_at > REPORT_SECONDS:
                     self._report_output()
@@ -102,18 +95,22 @@ class Supervisor:
             self._report_output()
 
     def _meter(self, sandbox: Sandbox) -> None:
-        proxy, limits, usage = self._proxy, self._limits, sandbox.usage()
+        limits, usage = self._limits, sandbox.usage()
         if ending := sandbox.ending():
             raise BotFault(f"it {ending}")
         if usage.memory_bytes > limits.memory_mb << 20:
             raise BotFault(f"it used more than {limits.memory_mb} MiB of memory")
         if usage.scratch_files > limits.scratch_files:
             raise BotFault(f"it made more than {limits.scratch_files:,} scratch files")
-        starting = not proxy.greeted.is_set()
+        if isinstance(self._server.error, TooMuch):
+            raise BotFault(f"it flooded or ignored its stream: {self._server.error}")
+        starting, away_since = not self._server.greeted.is_set(), self._server.away_since
         used, self._cpu_seconds = max(0, usage.cpu_seconds - self._cpu_seconds), usage.cpu_seconds
-        self._cpu.spend(used, 1 if starting or proxy.was_asking() else limits.idle_cores)
+        self._cpu.a_second = 1 if starting or self._proxy.was_asking() else limits.idle_cores
+        if not self._cpu.spend(used, monotonic()):
+            raise BotFault("it used too much CPU, between its turns or on several cores")
         patience = limits.start_seconds if starting else limits.away_seconds
-        if proxy.away_since and monotonic() - proxy.away_since > patience:
+        if away_since is not None and self._clock.now() - away_since > patience:
             raise BotFault(f"it did not {'connect' if starting else 'reconnect'} within {patience:g} s")
 
     def _read_output(self, sandbox: Sandbox) -> None:
@@ -121,10 +118,8 @@ class Supervisor:
         if not printed:
             asyncio.get_running_loop().remove_reader(sandbox.output)
         self._note_output(printed)
-        try:
-            self._printing.spend(len(printed), self._limits.output_bytes_a_second)
-        except BotFault as fault:
-            self._proxy.blame(fault)
+        if not self._printing.spend(len(printed), monotonic()):
+            self._proxy.blame(BotFault("it flooded its output"))
 
     def _note_output(self, printed: bytes) -> None:
         if self._printed_in != self._proxy.latest_match:
@@ -137,11 +132,11 @@ class Supervisor:
         if self._unreported:
             lost = self._printed_bytes - len(self._unreported)
             text = self._unreported.decode(errors="replace")
-            _report(News.OUTPUT, f"[{lost:,} bytes left out]\n{text}" if lost else text, self._printed_in)
+            _send(News.OUTPUT, f"[{lost:,} bytes left out]\n{text}" if lost else text, self._printed_in)
         self._unreported, self._printed_bytes, self._reported_at = b"", 0, monotonic()
 
 
-def _report(news: News, text: str, match_id: int = 0) -> None:
+def _send(news: News, text: str, match_id: int = 0) -> None:
     os.write(sys.stdout.fileno(), msgspec.json.encode(Message(news, text, match_id)) + b"\n")
 
 
@@ -166,7 +161,7 @@ async def main() -> None:
     try:
         await keeping
     except* (HostFault, ShowringError) as faults:
-        _report(News.HOST_FAULT, str(faults.exceptions[0]))
+        _send(News.HOST_FAULT, str(faults.exceptions[0]))
     except* (asyncio.CancelledError, BrokenPipeError):
         pass
 

@@ -20,6 +20,7 @@ _REFUSED = (
 _CLONE_NEWUSER = 0x10000000
 # From seccomp.h.
 _ALLOW, _REFUSE, _ON_FOREIGN_ARCHITECTURE, _MASKED_EQUAL = 0x7FFF0000, 0x00050000 | errno.ENOSYS, 2, 7
+_IGNORE = 0x00050000
 
 
 class _Comparison(Structure):
@@ -43,6 +44,8 @@ def seccomp_filter() -> bytes:
             library.seccomp_attr_set(rules, _ON_FOREIGN_ARCHITECTURE, _REFUSE),
             *(library.seccomp_rule_add_array(rules, _REFUSE, number_of(call.encode()), 0, None) for call in _REFUSED),
             library.seccomp_rule_add_array(rules, _REFUSE, number_of(b"clone"), 1, byref(new_user)),
+            # It seems to succeed. A new session would be a new scheduling group, with all its priority back.
+            library.seccomp_rule_add_array(rules, _IGNORE, number_of(b"setsid"), 0, None),
             library.seccomp_export_bpf(rules, compiled.fileno()),
         ]
         library.seccomp_release(rules)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from random import Random
 from threading import Lock
+from time import monotonic
 
 from showring.bot import Bot, Turn
 from showring.bots.faults import answer_of, report_crash
@@ -74,17 +75,19 @@ class Player:
             turn = Turn(
                 seat.game, asked.seat, asked.view_json, asked.legal_actions, asked.time_left_ms / 1000, seat.random
             )
-            self._thinkers.submit(partial(self._think, seat, asked.match_id, asked.turn, turn))
+            self._thinkers.submit(partial(self._think, seat, asked.match_id, asked.turn, turn, monotonic()))
         elif seat.answer:  # asked again, after a reconnection
             self._send(seat.answer)
 
-    def _think(self, seat: _Seat, match_id: int, number: int, turn: Turn) -> _Thought:
+    def _think(self, seat: _Seat, match_id: int, number: int, turn: Turn, asked_at: float) -> _Thought:
         try:
             with seat.busy:  # where a late move only misses a turn, the next can come while the bot still thinks
                 if seat.bot is None:
                     seat.bot = self._make_bot()
                 action = answer_of(seat.bot, turn)
-            answer = pb.BotEvent(move=pb.Move(match_id=match_id, seat=turn.seat, turn=number, action=action))
+            thought_ms = int((monotonic() - asked_at) * 1000)
+            move = pb.Move(match_id=match_id, seat=turn.seat, turn=number, action=action, thought_ms=thought_ms)
+            answer = pb.BotEvent(move=move)
         except (Exception, SystemExit) as error:
             report_crash(error, str(match_id), turn.seat)
             answer = pb.BotEvent(resignation=pb.Resignation(match_id=match_id, seat=turn.seat, turn=number))

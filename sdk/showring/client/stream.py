@@ -17,10 +17,11 @@ from showring.v1.play_pb2_grpc import RefereeStub
 
 log = logging.getLogger("showring.client")
 
-HEARTBEAT_SECONDS = 1.0
-SILENT_BEATS = 5
+#: A stream is quiet for at most two of these, which keeps the protocol's promise with room for lag.
+BEAT_SECONDS = 0.75
+SILENT_BEATS = 7
 #: Before the Welcome, a busy server may still be looking the token up.
-UNWELCOMED_BEATS = 10
+UNWELCOMED_BEATS = 14
 FIRST_WAIT, LONGEST_WAIT = 0.1, 3.0
 #: Rounds of the addresses before a server that has never answered counts as a wrong address.
 FIRST_TRIES = 5
@@ -130,7 +131,7 @@ class BotStream:
         """Return when the server has gone silent. Beats are counted, so a pause of our own isn't taken for that."""
         while self._beats_left > 0:
             self._wrote = False
-            await asyncio.sleep(HEARTBEAT_SECONDS)
+            await asyncio.sleep(BEAT_SECONDS)
             self._beats_left -= 1
             if not (self._wrote or self._outbox):
                 self._send(pb.BotEvent(heartbeat=pb.Heartbeat()))

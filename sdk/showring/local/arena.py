@@ -1,7 +1,7 @@
 """Matches on this machine, under the referee's rules."""
 
 import sys
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from random import Random
 from time import monotonic
@@ -30,7 +30,21 @@ class Proxy(Bot):
     """Stands for a bot in another process."""
 
     @abstractmethod
+    def hear_refusal(self, seat: int, reason: str) -> None: ...
+
+    @abstractmethod
     def hear_outcome(self, seat: int, outcome: Outcome) -> None: ...
+
+
+class Startable(ABC):
+    """A maker of proxies for one process."""
+
+    @abstractmethod
+    def start(self) -> None:
+        """Have the process running. This is on no clock."""
+
+    @abstractmethod
+    def __call__(self) -> Proxy: ...
 
 
 class Arena:
@@ -56,9 +70,11 @@ class Arena:
     def _ask(self, seat: int) -> None:
         match, name = self._match, self._name
         view, legal = msgspec.json.encode(match.state.view(seat)), match.state.legal_actions(seat)
-        turn = Turn(match.game, seat, view, legal, match.time_left_ms(seat) / 1000, self._randoms[seat])
-        asked = monotonic()
         try:
+            if seat not in self._bots and isinstance(maker := self._makers[seat], Startable):
+                maker.start()
+            turn = Turn(match.game, seat, view, legal, match.time_left_ms(seat) / 1000, self._randoms[seat])
+            asked = monotonic()
             if seat not in self._bots:
                 self._bots[seat] = self._makers[seat]()
             action = answer_of(self._bots[seat], turn)
@@ -73,6 +89,8 @@ class Arena:
         else:
             if refusal := match.answer(seat, action, int((monotonic() - asked) * 1000)):
                 print(f"match {name}, seat {seat}: {refusal}", file=sys.stderr)
+                if isinstance(bot := self._bots[seat], Proxy):
+                    bot.hear_refusal(seat, refusal)
 
 
 def play_match(game: Game, makers: Sequence[BotMaker], seed: Seed, clock: Clock, name: str = "") -> Match:

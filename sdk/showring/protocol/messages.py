@@ -1,5 +1,7 @@
 """Between the protocol's messages and our own types."""
 
+from typing import Any
+
 import msgspec
 
 from showring.games import Game, Outcome
@@ -8,11 +10,10 @@ from showring.games.game import BadSetup, OptionValue
 from showring.match import Clock
 from showring.v1 import games_pb2, play_pb2
 
-NO_HELLO = "a stream's first event must be a Hello"
 
-
-def begins_with_hello(message: play_pb2.BotMessage) -> bool:
-    return bool(message.events) and message.events[0].HasField("hello")
+def encode(**event: Any) -> bytes:
+    """A message of one event. Protobuf joins lists, so several of these, end to end, are one message of them all."""
+    return play_pb2.RefereeMessage(events=[play_pb2.RefereeEvent(**event)]).SerializeToString()
 
 
 def game_of(setup: games_pb2.Setup) -> Game:

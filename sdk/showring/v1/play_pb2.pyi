@@ -178,8 +178,8 @@ class Hello(_message.Message):
     ladder: _builtins.str
     """Empty means the game's own ladder."""
     heartbeats: _builtins.bool
-    """A promise to send something at least every two seconds. The referee then ends a stream that is silent for five,
-    which stops the bot's clocks. Without it, a dead connection takes longer to notice.
+    """A promise to send something at least every two seconds. A longer silence then counts as time away, and not on the
+    bot's clocks, and one of five seconds ends the stream. Without it, the clocks run until a break is noticed.
     """
     leaving: _builtins.bool
     """To stop without forfeiting, open a new stream with this set. The bot gets no new matches, and the referee ends the
@@ -293,7 +293,7 @@ class Turn(_message.Message):
     view_json: _builtins.str
     """What this seat may know, as JSON. Game.view_schema_json describes it."""
     time_left_ms: _builtins.int
-    """This decision's time plus the whole bank. The referee's clock runs until the Move arrives."""
+    """This decision's time plus the whole bank. A bot whose moves give thought_ms can use all of it."""
     @_builtins.property
     def legal_actions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Never empty."""
@@ -326,10 +326,15 @@ class Move(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     ACTION_FIELD_NUMBER: _builtins.int
+    THOUGHT_MS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.int
     seat: _builtins.int
     turn: _builtins.int
     action: _builtins.str
+    thought_ms: _builtins.int
+    """How long the bot had the Turn, by its own watch. The referee takes the rest of the time that it measured for lag,
+    and leaves up to 400 ms of that off the clock. Without this, the bot pays for its lag.
+    """
     def __init__(
         self,
         *,
@@ -337,12 +342,15 @@ class Move(_message.Message):
         seat: _builtins.int = ...,
         turn: _builtins.int = ...,
         action: _builtins.str = ...,
+        thought_ms: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_thought_ms", b"_thought_ms", "thought_ms", b"thought_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "match_id", b"match_id", "seat", b"seat", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_thought_ms", b"_thought_ms", "action", b"action", "match_id", b"match_id", "seat", b"seat", "thought_ms", b"thought_ms", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__thought_ms: _TypeAlias = _typing.Literal["thought_ms"]  # noqa: Y015
+    _WhichOneofArgType__thought_ms: _TypeAlias = _typing.Literal["_thought_ms", b"_thought_ms"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__thought_ms) -> _WhichOneofReturnType__thought_ms | None: ...
 
 Global___Move: _TypeAlias = Move  # noqa: Y015
 
@@ -355,19 +363,23 @@ class Resignation(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
+    OUT_OF_TIME_FIELD_NUMBER: _builtins.int
     match_id: _builtins.int
     seat: _builtins.int
     turn: _builtins.int
+    out_of_time: _builtins.bool
+    """Gives up this turn's time instead, with whatever follows from that in the game."""
     def __init__(
         self,
         *,
         match_id: _builtins.int = ...,
         seat: _builtins.int = ...,
         turn: _builtins.int = ...,
+        out_of_time: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "seat", b"seat", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "out_of_time", b"out_of_time", "seat", b"seat", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

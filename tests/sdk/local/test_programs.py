@@ -97,6 +97,16 @@ def test_a_fault_costs_one_match(folder, deed, cause, words):
     assert words in printed
 
 
+def test_starting_again_is_on_no_clock(folder):
+    write(
+        folder, "if turn.match_id == 1: os._exit(3)\nelif turn.turn == 1: print('has', turn.time_left_ms, flush=True)"
+    )
+    (folder / "main.py").write_text("import time; time.sleep(1)" + (folder / "main.py").read_text())
+    matches, printed = play(folder, "--matches", 2, "--move-seconds", 60, "--bank-seconds", 0)
+    assert causes(matches) == [["crash"], []]
+    assert int(printed.partition("has ")[2].split()[0]) > 59_000
+
+
 def test_a_stream_needs_the_token(folder):
     write(folder, "play('a guess')")
     assert "StatusCode.UNAUTHENTICATED" in play(folder)[1]

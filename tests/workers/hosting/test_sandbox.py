@@ -10,7 +10,7 @@ import pytest
 
 from rig.processes import find_program
 from workers.hosting import sandbox, syscalls
-from workers.hosting.limits import Allowance, BotFault, HostFault, Limits
+from workers.hosting.limits import HostFault, Limits
 from workers.hosting.sandbox import Sandbox
 
 PRELUDE = """
@@ -157,15 +157,17 @@ signal.pause()
     assert 64 << 20 < start(code, memory_mb=128)[0].usage().memory_bytes < 128 << 20
 
 
-def test_an_allowance_is_earned_over_time_and_saved_only_up_to_a_point(monkeypatch):
-    moments = iter([0, 1, 1_000, 1_010, 1_011])
-    monkeypatch.setattr("workers.hosting.limits.monotonic", lambda: next(moments))
-    cpu = Allowance(5, "too much CPU")
-    cpu.spend(1, earning_a_second=1)
-    cpu.spend(5, earning_a_second=1)
-    cpu.spend(1, earning_a_second=0.1)
-    with pytest.raises(BotFault, match="too much CPU"):
-        cpu.spend(1, earning_a_second=0.1)
+def test_it_gives_way_to_the_server_and_cannot_undo_that(start):
+    code = """
+import time
+while not open("/proc/self/autogroup").read().endswith("nice 10\\n"):  # the host sets it as the program starts
+    time.sleep(0.01)
+before = os.getsid(0)
+os.setsid()
+undone = error_of(lambda: open("/proc/self/autogroup", "w"))
+say([os.nice(0), open("/proc/self/autogroup").read().split()[-1], os.getsid(0) == before, undone])
+"""
+    assert start(code)[1] == [10, "10", True, "EROFS"]
 
 
 def test_the_probe_passes_here_and_names_what_is_missing(monkeypatch, tmp_path):

@@ -1,4 +1,4 @@
-"""The referee's clock, which stands still whenever the referee does."""
+"""A clock for timing bots, which stands still whenever this process does."""
 
 import asyncio
 from time import monotonic
@@ -14,7 +14,7 @@ class FairClock:
         self._reading = 0.0
 
     def now(self) -> float:
-        """Seconds for which this referee has been able to listen."""
+        """Seconds for which this process has been able to listen."""
         return self._reading + min(monotonic() - self._ticked, LONGEST_GAP)
 
     async def run(self) -> None:

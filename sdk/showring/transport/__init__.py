@@ -1,0 +1,1 @@
+"""The adapters that carry a Play session to a bot."""
