@@ -5,24 +5,53 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count, product
 from pathlib import Path
 
+import grpc
+
 from launcher.children import end_with_parent
+from showring import games
 from showring.bots import HOUSE_BOTS
 from showring.client.endpoint import Endpoint
 from showring.client.stream import BotStream
 from showring.errors import ShowringError
+from showring.v1.ladders_pb2 import ListLaddersRequest
+from showring.v1.ladders_pb2_grpc import LaddersStub
 from showring.v1.play_pb2 import Hello
 
 #: The processes: in each, the matches that a bot takes at once in one game. Search is apart, since only it is slow.
 POOL = ({"random": 16, "greedy": 16}, {"search": 2})
 NICENESS = 10
+#: How often to look for new ladders.
+LOOK_SECONDS = 5
 
 
 async def play(endpoint: Endpoint, slugs: Sequence[str], names: Sequence[str]) -> None:
     concurrency = {name: matches for process in POOL for name, matches in process.items()}
-    hellos = [Hello(game=slug, name=name, concurrency=concurrency[name]) for slug in slugs for name in names]
-    await asyncio.gather(*(BotStream(endpoint, hello, HOUSE_BOTS[hello.name]).run(patient=True) for hello in hellos))
+    playing: set[str] = set()
+    streams: set[asyncio.Task[None]] = set()
+    for attempt in count():
+        for slug, name in product(sorted(set(slugs) - playing), names):
+            hello = Hello(game=slug, name=name, concurrency=concurrency[name])
+            streams.add(asyncio.create_task(BotStream(endpoint, hello, HOUSE_BOTS[name]).run(patient=True)))
+        playing.update(slugs)
+        ended, _ = await asyncio.wait(streams, timeout=LOOK_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        if ended:
+            ended.pop().result()
+            break
+        slugs = await _opened_apart(endpoint, attempt)
+
+
+async def _opened_apart(endpoint: Endpoint, attempt: int) -> list[str]:
+    """The games listed apart for which the admin has opened a ladder."""
+    if installed := games.slugs(apart=True):
+        with suppress(grpc.RpcError):  # the referee is restarting
+            async with endpoint.open_async(attempt) as channel:
+                listed = await LaddersStub(channel).ListLadders(ListLaddersRequest(), timeout=LOOK_SECONDS)
+            return [each.setup.game for each in listed.ladders if each.setup.game in installed and not each.unavailable]
+    return []
 
 
 if __name__ == "__main__":

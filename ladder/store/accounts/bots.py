@@ -14,7 +14,7 @@ from ladder.store.accounts.accounts import Caller
 from ladder.store.ratings import ladders
 from ladder.store.tables.people import accounts, bots, versions
 from showring.errors import printable
-from showring.games.catalogue import game_class
+from showring.games.catalogue import game_class, is_apart
 
 READY = "ready"
 #: "owner/name", in a query that joins bots to accounts.
@@ -59,6 +59,17 @@ def find(connection: Connection, full_name: str, game: str) -> Row[Any]:
     raise NotFound(f'no bot called "{printable(full_name)}" plays {printable(game)}; a bot is named owner/name')
 
 
+def versions_named(connection: Connection, name: str, game: str) -> list[int]:
+    """The ids of all the versions of "owner/name", or of the one that "owner/name@3" means."""
+    full_name, at, number = name.partition("@")
+    bot = find(connection, full_name, game)
+    rows = connection.execute(sa.select(versions.c.id, versions.c.number).where(versions.c.bot_id == bot.id))
+    found = [row.id for row in rows if not at or str(row.number) == number.strip()]
+    if at and not found:
+        raise NotFound(f'{bot.full_name} has no version "{printable(number)}"')
+    return found
+
+
 def get(connection: Connection, bot_id: int) -> Row[Any]:
     return connection.execute(sa.select(bots, FULL_NAME).join(accounts).where(bots.c.id == bot_id)).one()
 
@@ -100,7 +111,12 @@ def activate(connection: Connection, bot_id: int, version_id: int | None, ladder
 
 
 def ladder_for(connection: Connection, game: str, name: str) -> str:
-    """The ladder that a bot asks to join, if it is one of its game's."""
+    """The ladder that a bot asks to join, if it is one of its game's. A game listed apart may lack its namesake."""
+    if is_apart(game) and name in ("", game):
+        opened = [ladder.name for ladder in ladders.current(connection) if ladder.setup.slug == game]
+        if not opened:
+            raise NotFound(f"{game} has no ladder here yet; the admin opens one with `showring admin create-ladder`")
+        name = game if game in opened else opened[0]
     ladder = ladders.find(connection, name or game)
     if ladder.setup.slug != game:
         raise Invalid(f"the ladder {ladder.name} is for {ladder.setup.slug}, not {game}")

@@ -20,6 +20,8 @@ class Record(msgspec.Struct, array_like=True):
     forfeits: list[tuple[int, Cause, int]]
     #: As (seat, the refusal). A refusal may quote a secret, so these are for the seat's owner alone.
     refusals: list[tuple[int, str]]
+    #: The outside library that refereed it, and its version.
+    library: str | None = None
 
     @classmethod
     def of(cls, match: Match) -> Self:
@@ -28,6 +30,7 @@ class Record(msgspec.Struct, array_like=True):
             [action for _, action in match.moves],
             [(seat, cause, move) for seat, (cause, move) in match.forfeits.items()],
             [(entry.seat, entry.text) for entry in match.entries if entry.kind == EntryKind.REFUSED],
+            match.game.library,
         )
 
     @classmethod

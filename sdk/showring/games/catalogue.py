@@ -1,4 +1,4 @@
-"""Finds games: the folders here that have a rulebook, and other packages' `showring.games` entry points."""
+"""Finds games: the folders here with a rulebook, other packages' `showring.games` entry points, and OpenSpiel's."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -6,6 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from showring.errors import printable, suggest
+from showring.games import openspiel
 from showring.games.game import PAGE_NAME, BadSetup, Game
 
 ENTRY_POINT_GROUP = "showring.games"
@@ -15,9 +16,18 @@ class RulesNotKept(BadSetup):
     """The game is installed, but not with this version of its rules."""
 
 
-def slugs() -> list[str]:
-    """The short names of all installed games."""
-    return sorted(_installed())
+def slugs(*, apart: bool = False) -> list[str]:
+    """The short names of the installed games. OpenSpiel's are so many that they are listed `apart`."""
+    return sorted(slug for slug in _installed() if is_apart(slug) == apart)
+
+
+def is_installed(slug: str) -> bool:
+    return slug in _installed()
+
+
+def is_apart(slug: str) -> bool:
+    """Such a game has no ladder until the admin opens one."""
+    return slug.startswith(openspiel.PREFIX)
 
 
 def load(slug: str, seats: int | None = None, **options: object) -> Game:
@@ -46,7 +56,11 @@ def _under_rules(game: type[Game], rules_version: int) -> type[Game]:
 @cache
 def game_class(slug: str) -> type[Game]:
     if slug not in _installed():
-        raise BadSetup(f'unknown game "{printable(slug)}"; {suggest(slug, slugs())}')
+        if is_apart(slug) and not slugs(apart=True):
+            raise BadSetup(f"{printable(slug)} needs OpenSpiel: pip install open-spiel")
+        # Somebody who types "chess" means OpenSpiel's.
+        meant = openspiel.slug_of(slug) if is_installed(openspiel.slug_of(slug)) else slug
+        raise BadSetup(f'unknown game "{printable(slug)}"; {suggest(meant, slugs(apart=is_apart(meant)))}')
     entry = _installed()[slug]
     try:
         found = entry.load()
@@ -59,7 +73,8 @@ def game_class(slug: str) -> type[Game]:
 
 @cache
 def _installed() -> dict[str, EntryPoint]:
-    found = {entry.name: entry for entry in entry_points(group=ENTRY_POINT_GROUP)}
+    found = {slug: EntryPoint(slug, place, ENTRY_POINT_GROUP) for slug, place in openspiel.entry_points().items()}
+    found |= {entry.name: entry for entry in entry_points(group=ENTRY_POINT_GROUP)}
     for page in Path(__file__).parent.glob(f"*/{PAGE_NAME}"):
         folder = page.parent.name
         slug, class_name = folder.replace("_", "-"), folder.title().replace("_", "")

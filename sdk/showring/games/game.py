@@ -60,6 +60,8 @@ class Game(ABC):
     rules_version: ClassVar[int] = 1
     #: The game as it was under each earlier `rules_version`, by which its stored matches are verified and drawn.
     older_rules: ClassVar[Sequence[type["Game"]]] = ()
+    #: The name and version of an outside library that holds the rules. Each stored match records it.
+    library: ClassVar[str | None] = None
     cooperative: ClassVar[bool] = False
     #: The moves that the `search` bot tries for one decision, and how many of them one playout may take.
     search_moves: ClassVar[int] = 500

@@ -67,6 +67,7 @@ class Game(_message.Message):
     COOPERATIVE_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     VIEW_SCHEMA_JSON_FIELD_NUMBER: _builtins.int
+    APART_FIELD_NUMBER: _builtins.int
     slug: _builtins.str
     """The short name that other calls take, such as "plant"."""
     title: _builtins.str
@@ -80,6 +81,8 @@ class Game(_message.Message):
     """The complete rules in Markdown, with the actions and the view."""
     view_schema_json: _builtins.str
     """The JSON Schema that every view of this game fits."""
+    apart: _builtins.bool
+    """One of OpenSpiel's, which has no ladder until the admin opens one."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Every number of seats that it can be played with."""
@@ -97,10 +100,11 @@ class Game(_message.Message):
         cooperative: _builtins.bool = ...,
         rules: _builtins.str = ...,
         view_schema_json: _builtins.str = ...,
+        apart: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cooperative", b"cooperative", "default_seats", b"default_seats", "designer", b"designer", "rules", b"rules", "rules_version", b"rules_version", "seats", b"seats", "slug", b"slug", "summary", b"summary", "title", b"title", "view_schema_json", b"view_schema_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["apart", b"apart", "cooperative", b"cooperative", "default_seats", b"default_seats", "designer", b"designer", "rules", b"rules", "rules_version", b"rules_version", "seats", b"seats", "slug", b"slug", "summary", b"summary", "title", b"title", "view_schema_json", b"view_schema_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
