@@ -12,7 +12,7 @@ from ladder.errors import Invalid, OverLimit
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database
 from referee_service.rpc.dispatch import Context, in_thread
-from showring.bundle import archives
+from showring.bundle.limits import DEFAULT_LIMITS
 from showring.v1 import hosting_pb2 as pb
 
 UPLOAD_SECONDS = 600
@@ -75,7 +75,7 @@ async def _receive(context: Context) -> tuple[pb.SubmitRequest.Header, bytes]:
             if not request.chunk:
                 raise Invalid("after an upload's header, each message must hold a chunk")
             archive += request.chunk
-            archives.check_size(len(archive))
+            DEFAULT_LIMITS.check_upload(len(archive))
     except DecodeError as error:
         raise Invalid("that was not a SubmitRequest") from error
     return first.header, bytes(archive)

@@ -1,5 +1,6 @@
 """The errors that are shown to people as they stand."""
 
+import signal
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -20,3 +21,10 @@ def printable(text: str, longest: int = 80) -> str:
     """Somebody else's text, made fit to quote on one line of a terminal or a log."""
     shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:longest])
     return shown + "..." if len(text) > longest else shown
+
+
+def exit_in_words(status: int) -> str:
+    """A negative status is a signal, as `subprocess` gives it."""
+    if -status in signal.valid_signals():
+        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+    return f"exited with status {status}"

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from showring.bundle import archives
-from showring.bundle.archives import BadBundle
+from showring.bundle.limits import BadBundle
 from showring.files import BadFile
 
 FILES = {"bot.py": b"import lib.moves\r\n", "lib/moves.py": b"", "données/été.bin": b"\0\r\n\xff"}

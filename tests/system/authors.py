@@ -40,6 +40,18 @@ class Doer(Bot):
     return {"bot.py": source}
 
 
+def script(text):
+    """The files of a shell script that speaks the line protocol."""
+    return {"showring.toml": 'run = "sh bot.sh"', "bot.sh": text}
+
+
+FOUR_LINES = script("""echo ready
+while read -r word rest; do
+  case $word in action) move=$rest;; go) echo "$move";; esac
+done
+""")
+
+
 def zipped(files):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:

@@ -22,6 +22,7 @@ from ladder.store.hosting import bot_logs, hosts, uploads
 from ladder.store.matches.queue import open_matches
 from ladder.store.matches.status import Status
 from showring.bundle import archives
+from showring.bundle.manifest import manifest_in
 from showring.client.endpoint import Endpoint
 from workers.hosting.limits import HostFault, Limits
 from workers.hosting.messages import BUNDLE_FOLDER, Job, Message, News
@@ -80,6 +81,7 @@ class HostedRun:
         self._on_trial, config = upload.on_trial, self._config
         return Job(
             command=archives.command_of(files),
+            speaks_lines=bool(manifest_in(files).run),
             game=bot.game,
             name=bot.name,
             trial_seat=uploads.TRIAL_SEAT if upload.on_trial else None,

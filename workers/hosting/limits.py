@@ -2,6 +2,8 @@
 
 import msgspec
 
+from showring.protocol.limits import START_SECONDS
+
 MEMORY_MB = 512
 
 
@@ -18,7 +20,7 @@ class Limits(msgspec.Struct, frozen=True):
     output_bytes_a_second: int = 256 << 10
     spare_output_bytes: int = 8 << 20
     #: How long it may be without a stream: as it starts, and afterwards.
-    start_seconds: float = 60
+    start_seconds: float = START_SECONDS
     away_seconds: float = 10
 
 

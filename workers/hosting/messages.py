@@ -12,6 +12,7 @@ BUNDLE_FOLDER = "bot"
 
 class Job(msgspec.Struct):
     command: list[str]
+    speaks_lines: bool
     game: str
     name: str
     trial_seat: int | None

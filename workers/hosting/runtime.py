@@ -10,7 +10,12 @@ from pathlib import Path
 
 from showring.games.catalogue import ENTRY_POINT_GROUP
 
-_SYSTEM = ("bin", "lib", "lib64", "usr/bin", "usr/lib", "usr/lib64", "usr/share", "etc/alternatives", "etc/ld.so.cache")
+_SYSTEM = (
+    *("bin", "lib", "lib64", "usr/bin", "usr/include", "usr/lib", "usr/lib64", "usr/libexec", "usr/share"),
+    *("etc/alternatives", "etc/ld.so.cache"),
+)
+#: Debian's Java links to its settings here.
+_JAVA_SETTINGS = "etc/java-*-openjdk"
 _PROGRAMS, _PACKAGES, _SITES = Path("/runtime/bin"), Path("/runtime/packages"), Path("/runtime/sites")
 
 
@@ -23,7 +28,7 @@ class Runtime:
             python = Path(sys.base_prefix, "bin", f"python3.{sys.version_info.minor}").resolve()
         self.programs = {"python": python, "python3": python, **({"node": Path(node).resolve()} if node else {})}
         # These stay at their own paths, by which they find their libraries.
-        shown = [Path("/", name) for name in _SYSTEM]
+        shown = [Path("/", name) for name in _SYSTEM] + sorted(Path("/").glob(_JAVA_SETTINGS))
         shown += [path for program in self.programs.values() for path in (program, program.parents[1] / "lib")]
         self._sources = {path: path for path in shown if path.exists()}
         sites = [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]

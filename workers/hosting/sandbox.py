@@ -13,8 +13,9 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, cast
 
+from showring.errors import exit_in_words
 from workers.hosting import priority
 from workers.hosting.bot_clock import ThreadTimes
 from workers.hosting.limits import HostFault, Limits
@@ -34,7 +35,7 @@ _ENVIRONMENT = {
     "GRPC_ENABLE_FORK_SUPPORT": "0",  # or gRPC may abort in the children of a bot that uses multiprocessing
 }
 # A NUL is printed just before the program starts. Whatever goes wrong until then is our fault, and not the bot's.
-_ANNOUNCED = ("sh", "-c", 'printf "\\0"; exec "$@"', "bot")
+_ANNOUNCED = ("sh", "-c", 'printf "\\0" >&2; exec "$@"', "bot")
 # Every server runs this as it starts, so it only opens the packages, which is much quicker than importing them.
 _PROBE = """
 from importlib.machinery import PathFinder
@@ -64,8 +65,13 @@ class Sandbox:
         environment: Mapping[str, str],
         limits: Limits,
         private: Sequence[Path],
+        *,
+        piped: bool = False,
     ) -> None:
-        """`shown` gives, by their paths inside, what it may read beyond the runtime. It starts in /bot."""
+        """`shown` gives, by their paths inside, what it may read beyond the runtime. It starts in /bot.
+
+        If it is `piped`, its standard input and output are `pipes`.
+        """
         if missing := next((program for program in _PACKAGES if not shutil.which(program)), None):
             raise HostFault(f"{missing} is missing; install the package {_PACKAGES[missing]}")
         runtime, self._memory_limit = Runtime(), limits.memory_mb << 20
@@ -83,15 +89,17 @@ class Sandbox:
             self._process = subprocess.Popen(
                 [str(word) for word in (*_outside(), shutil.which("bwrap"), *arguments)],
                 env={**_ENVIRONMENT, **runtime.environment, **environment},
-                stdin=subprocess.DEVNULL,
+                stdin=subprocess.PIPE if piped else subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
+                stderr=subprocess.PIPE if piped else subprocess.STDOUT,
                 bufsize=0,
                 pass_fds=(rules.fileno(), facts.fileno()),
             )
-            assert self._process.stdout
-            #: All that the program prints.
-            self.output = self._process.stdout
+            self.pipes = self._process.stdin, self._process.stdout
+            #: All else that the program prints.
+            self.output = cast(IO[bytes], self._process.stderr or self._process.stdout)
+            for pipe in filter(None, (*self.pipes, self.output)):
+                os.fchmod(pipe.fileno(), 0o666)  # or, as another user, it couldn't open /dev/stdin or /dev/stderr
             self._await_start()
             pid = json.loads(os.pread(facts.fileno(), 4096, 0))["child-pid"]
         self._root = Path(f"/proc/{pid}/root")
@@ -104,9 +112,7 @@ class Sandbox:
             return None
         if status < 0:  # nothing inside can signal bubblewrap itself
             raise HostFault(f"the sandbox was ended from outside, by signal {-status}")
-        if status - 128 in signal.valid_signals():
-            return f"was ended by signal {status - 128} ({signal.strsignal(status - 128)})"
-        return f"exited with status {status}"
+        return exit_in_words(128 - status if status - 128 in signal.valid_signals() else status)
 
     def usage(self) -> Usage:
         """Added up over the sandbox's own /proc, which lists its processes and no others."""
@@ -130,13 +136,14 @@ class Sandbox:
             for file in (self._root / "proc").glob("[0-9]*/task/*/schedstat"):
                 with suppress(OSError, ValueError):
                     running, waiting, _ = map(int, file.read_bytes().split())
-                    found[file.parent.name] = ThreadTimes(running / 1e9, waiting / 1e9)
+                    found[f"{self._process.pid}/{file.parent.name}"] = ThreadTimes(running / 1e9, waiting / 1e9)
         return found
 
     def kill(self) -> bytes:
         """End all that is inside, and return the output that was still unread."""
         self._process.kill()
-        return self._process.communicate()[0]
+        with self._process:  # which closes its pipes, and waits
+            return self.output.read()
 
     def _await_start(self) -> None:
         said = b""

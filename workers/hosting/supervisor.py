@@ -10,7 +10,9 @@ import os
 import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
@@ -21,16 +23,21 @@ from showring.allowance import Allowance
 from showring.client.endpoint import Endpoint
 from showring.errors import ShowringError
 from showring.protocol.errors import TooMuch
+from showring.protocol.lines import USE_RUN
+from showring.transport.pipes import LineAdapter, Pipes
 from showring.transport.play_server import PlayServer
 from workers.hosting.bot_clock import BotClock
 from workers.hosting.limits import BotFault, HostFault
 from workers.hosting.messages import BUNDLE_FOLDER, Job, Message, News
+from workers.hosting.meter import Meter
 from workers.hosting.proxy import Proxy
 from workers.hosting.sandbox import Sandbox
 
 #: How long a supervisor may outlive its host.
 LAST_SECONDS = 5
 METER_SECONDS = 0.2
+#: How often we look for the end of a program that has closed its output.
+EXIT_SECONDS = 0.01
 REPORT_SECONDS = 1.0
 #: Of the output between two reports only the end is kept, which is where a traceback is.
 REPORT_BYTES = 8 << 10
@@ -45,10 +52,11 @@ class Supervisor:
         self._real_clock = FairClock()
         self._clock = BotClock(self._real_clock.now)
         self._proxy = Proxy(referee, job.game, job.trial_seat, self._clock)
-        self._server = PlayServer(self._proxy.session, self._clock.now)
+        self._meter = Meter(job.limits)
+        self._clock.read_threads = self._meter.thread_times
+        self._adapter = self._line_adapter() if job.speaks_lines else PlayServer(self._proxy.session, self._clock.now)
         self._cpu = Allowance(job.limits.spare_cpu_seconds, 1, monotonic())
         self._printing = Allowance(job.limits.spare_output_bytes, job.limits.output_bytes_a_second, monotonic())
-        self._cpu_seconds = 0.0
         self._unreported, self._printed_bytes, self._printed_in = b"", 0, 0
         self._reported_at = monotonic()
 
@@ -57,61 +65,110 @@ class Supervisor:
         async with asyncio.TaskGroup() as group:
             group.create_task(self._face_referee())
             group.create_task(self._real_clock.run())
-            async with self._server.listening(f"unix:{SOCKET}"):
-                Path(SOCKET).chmod(0o666)  # the folder keeps the machine's other users out
-                fault = await self._keep_until_fault()
+            adapter = self._adapter
+            carrying = group.create_task(adapter.run() if isinstance(adapter, LineAdapter) else self._serve(adapter))
+            try:
+                fault = await self._meter_until_fault()
+            finally:
+                carrying.cancel()
+                await asyncio.wait([carrying])
+                self._report_output()
             _send(News.BOT_FAULT, str(fault), self._proxy.match_in_play)
             await self.slot_is_closing.wait()  # or the bot could be given another match, and lose that too
             self._proxy.resign()
-            self._server.greeted.set()
+            adapter.greeted.set()
 
     async def _face_referee(self) -> None:
         """No match starts until the referee sees this stream, so starting up is on no clock."""
-        await self._server.greeted.wait()
+        await self._adapter.greeted.wait()
         await self._proxy.run(patient=True)
 
-    async def _keep_until_fault(self) -> BotFault:
-        job, loop = self._job, asyncio.get_running_loop()
-        shown = {"/bot": Path(BUNDLE_FOLDER).resolve(), SOCKET_INSIDE: Path(SOCKET).resolve()}
-        # The real token stays out here. A bot could print it, and its owner then play as this version from anywhere.
-        login = {"SERVER": f"unix:{SOCKET_INSIDE}", "TOKEN": "hosted", "GAME": job.game, "NAME": job.name}
-        environment = {f"SHOWRING_{name}": value for name, value in login.items()}
-        sandbox = Sandbox(job.command, shown, environment, self._limits, [*map(Path, job.private)])
-        self._clock.read_threads = sandbox.thread_times
-        loop.add_reader(sandbox.output, self._read_output, sandbox)
+    async def _meter_until_fault(self) -> BotFault:
         try:
-            while not self._proxy.fault.done():
-                await asyncio.wait([self._proxy.fault], timeout=METER_SECONDS)
-                self._server.keep_time()
-                self._meter(sandbox)
+            while not (await asyncio.wait([self._proxy.fault], timeout=METER_SECONDS))[0]:
+                is_busy = self._proxy.was_asking() or self._adapter.is_starting
+                self._cpu.a_second = 1 if is_busy else self._limits.idle_cores
+                if not self._cpu.spend(self._meter.read(), monotonic()):
+                    raise BotFault("it used too much CPU, between its turns or on several cores")
                 if monotonic() - self._reported_at > REPORT_SECONDS:
                     self._report_output()
-            return self._proxy.fault.result()
         except BotFault as fault:
             return fault
+        return self._proxy.fault.result()
+
+    async def _serve(self, server: PlayServer) -> None:
+        """Run a program that opens the Play stream itself."""
+        job = self._job
+        # The real token stays out here. A bot could print it, and its owner then play as this version from anywhere.
+        login = {"SERVER": f"unix:{SOCKET_INSIDE}", "TOKEN": "hosted", "GAME": job.game, "NAME": job.name}
+        async with server.listening(f"unix:{SOCKET}"):
+            Path(SOCKET).chmod(0o666)  # the folder keeps the machine's other users out
+            environment = {f"SHOWRING_{name}": value for name, value in login.items()}
+            async with self._sandbox({SOCKET_INSIDE: Path(SOCKET).resolve()}, environment) as sandbox:
+                while not (fault := sandbox.ending() or self._stream_fault(server)):
+                    await asyncio.sleep(METER_SECONDS)
+                    server.keep_time()
+        self._blame(fault)
+
+    def _stream_fault(self, server: PlayServer) -> str | None:
+        if isinstance(server.error, TooMuch):
+            return f"flooded or ignored its stream: {server.error}"
+        patience = self._limits.start_seconds if server.is_starting else self._limits.away_seconds
+        if server.away_since is None or self._clock.now() - server.away_since <= patience:
+            return None
+        if server.is_starting:
+            return f"did not connect within {patience:g} s; {USE_RUN}"
+        return f"did not reconnect within {patience:g} s"
+
+    def _line_adapter(self) -> LineAdapter:
+        return LineAdapter(
+            self._proxy.session,
+            self._clock.now,
+            self._piped_sandbox,
+            on_fault=self._blame,
+            on_remark=lambda text: self._note_output(f"showring: the bot {text}\n".encode()),
+            start_seconds=self._limits.start_seconds,
+        )
+
+    @asynccontextmanager
+    async def _piped_sandbox(self) -> AsyncIterator[Pipes]:
+        loop, output = asyncio.get_running_loop(), asyncio.StreamReader()
+        async with self._sandbox({}, {}) as sandbox:
+
+            async def ending() -> str:
+                while not (how := sandbox.ending()):
+                    await asyncio.sleep(EXIT_SECONDS)
+                return how
+
+            writing, _ = await loop.connect_write_pipe(asyncio.Protocol, sandbox.pipes[0])
+            reading, _ = await loop.connect_read_pipe(partial(asyncio.StreamReaderProtocol, output), sandbox.pipes[1])
+            try:
+                yield Pipes(writing, output, ending)
+            finally:
+                reading.close()
+                if writing.get_write_buffer_size() or not writing.is_closing():
+                    writing.abort()
+
+    @asynccontextmanager
+    async def _sandbox(self, shown: Mapping[str, Path], environment: Mapping[str, str]) -> AsyncIterator[Sandbox]:
+        job, loop = self._job, asyncio.get_running_loop()
+        shown, private = {"/bot": Path(BUNDLE_FOLDER).resolve(), **shown}, [*map(Path, job.private)]
+        # On one of the loop's threads, which last as long as it does, since another seat's clock may be running.
+        making = loop.run_in_executor(
+            None, partial(Sandbox, job.command, shown, environment, self._limits, private, piped=job.speaks_lines)
+        )
+        try:
+            sandbox = await asyncio.shield(making)
+            loop.add_reader(sandbox.output, self._read_output, sandbox)
+            with self._meter.watching(sandbox):
+                yield sandbox
         finally:
+            sandbox = await making
             loop.remove_reader(sandbox.output)
             self._note_output(sandbox.kill())
-            self._report_output()
 
-    def _meter(self, sandbox: Sandbox) -> None:
-        limits, usage = self._limits, sandbox.usage()
-        if ending := sandbox.ending():
-            raise BotFault(f"it {ending}")
-        if usage.memory_bytes > limits.memory_mb << 20:
-            raise BotFault(f"it used more than {limits.memory_mb} MiB of memory")
-        if usage.scratch_files > limits.scratch_files:
-            raise BotFault(f"it made more than {limits.scratch_files:,} scratch files")
-        if isinstance(self._server.error, TooMuch):
-            raise BotFault(f"it flooded or ignored its stream: {self._server.error}")
-        starting, away_since = not self._server.greeted.is_set(), self._server.away_since
-        used, self._cpu_seconds = max(0, usage.cpu_seconds - self._cpu_seconds), usage.cpu_seconds
-        self._cpu.a_second = 1 if starting or self._proxy.was_asking() else limits.idle_cores
-        if not self._cpu.spend(used, monotonic()):
-            raise BotFault("it used too much CPU, between its turns or on several cores")
-        patience = limits.start_seconds if starting else limits.away_seconds
-        if away_since is not None and self._clock.now() - away_since > patience:
-            raise BotFault(f"it did not {'connect' if starting else 'reconnect'} within {patience:g} s")
+    def _blame(self, fault: str) -> None:
+        self._proxy.blame(BotFault(f"it {fault}"))
 
     def _read_output(self, sandbox: Sandbox) -> None:
         printed = sandbox.output.read(1 << 16)
@@ -119,7 +176,7 @@ class Supervisor:
             asyncio.get_running_loop().remove_reader(sandbox.output)
         self._note_output(printed)
         if not self._printing.spend(len(printed), monotonic()):
-            self._proxy.blame(BotFault("it flooded its output"))
+            self._blame("flooded its output")
 
     def _note_output(self, printed: bytes) -> None:
         if self._printed_in != self._proxy.latest_match:

@@ -12,7 +12,7 @@ from types import ModuleType
 
 from showring.bot import Bot
 from showring.bots import HOUSE_BOTS
-from showring.bundle.manifest import MAIN_FILE, MANIFEST, Manifest, parse_manifest
+from showring.bundle.manifest import MAIN_FILE, MANIFEST, Manifest, manifest_in
 from showring.errors import ShowringError, suggest
 
 
@@ -26,6 +26,8 @@ def load_bot(spec: str) -> type[Bot]:
     manifest = manifest_of(spec)
     if manifest.command:
         raise BadBot("that folder's program dials in by itself; run it with SHOWRING_SERVER and SHOWRING_TOKEN set")
+    if manifest.run:
+        raise BadBot(f"{spec} is a program of its own, and only a Python bot will do here")
     if Path(spec).is_dir():
         sys.path.insert(0, str(Path(spec).resolve()))
         named = manifest.bot or MAIN_FILE
@@ -50,8 +52,7 @@ def load_bot(spec: str) -> type[Bot]:
 
 def manifest_of(spec: str) -> Manifest:
     """An empty one, unless the bot is a folder that has its own."""
-    file = Path(spec, MANIFEST)
-    return parse_manifest(file.read_bytes()) if spec not in HOUSE_BOTS and file.is_file() else Manifest()
+    return Manifest() if spec in HOUSE_BOTS else manifest_in(Path(spec))
 
 
 def source_label(bot: type[Bot]) -> str:

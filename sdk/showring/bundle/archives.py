@@ -17,76 +17,86 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from showring.bundle.manifest import MAIN_FILE, MANIFEST, Manifest, parse_manifest
+from showring.bundle.last_build import NOTE, LastBuild, is_binary
+from showring.bundle.limits import DEFAULT_LIMITS, BadBundle, BundleLimits
+from showring.bundle.manifest import MAIN_FILE, MANIFEST, manifest_in
 from showring.errors import printable
-from showring.files import BadFile
 
-ARCHIVE_BYTES = 20 << 20
-UNPACKED_BYTES = 100 << 20
-MOST_FILES = 5_000
 PATH_BYTES = 240
 
 _LEFT_OUT = {
-    *(".git", ".hg", ".idea", ".vscode", ".venv", "venv", ".env", "showring-data"),
+    *(".git", ".hg", ".idea", ".vscode", ".venv", "venv", ".env", "showring-data", NOTE),
     *("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
     *("__MACOSX", ".DS_Store", "Icon\r", "Thumbs.db", "desktop.ini"),
 }
 #: A folder that holds this file is a virtual environment, whatever its name.
 _VENV_MARK, _MOST_VENVS = "pyvenv.cfg", 20
+#: A folder that holds this file is a build tool's own, such as Cargo's `target`.
+_CACHE_MARK = "CACHEDIR.TAG"
 _ENTRY_MARK = b"PK\x01\x02"
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 
 Files = Mapping[str, bytes]
 
 
-class BadBundle(BadFile):
-    """These files can't be hosted."""
-
-
 class _Member(NamedTuple):
     name: str
     is_plain: bool
+    size: int
     open: Callable[[], AbstractContextManager[IO[bytes]]]
 
 
-def pack(path: Path) -> bytes:
-    """The zip to upload. The same files always give the same zip."""
+def collect(path: Path, limits: BundleLimits = DEFAULT_LIMITS) -> Files:
+    """The files to upload, from a file, a folder or a zip."""
     if path.is_dir():
-        files = _gather(_in_folder(path, ""))
+        # What was compiled here may not run on a host, which builds its own.
+        made = LastBuild.read(path).made if manifest_in(path).build else set()
+        sources = ((name, file) for name, file in paths_in(path) if not (name in made and is_binary(file)))
+        files = _gather((_on_disk(name, file, file.lstat()) for name, file in sources), limits)
     elif path.suffix.lower() == ".zip":
         with path.open("rb") as file:
-            files = _read_zip(file)
+            files = _read_zip(file, limits)
     elif path.name.lower().endswith((".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")):
         raise BadBundle(f"{path} is not a zip; unpack it, and submit the folder")
     else:
-        files = _gather([_Member(path.name, stat.S_ISREG(path.stat().st_mode), partial(_open, path))])
+        files = _gather([_on_disk(path.name, path, path.stat())], limits)
     command_of(files)
+    return files
+
+
+def pack(path: Path) -> bytes:
+    return zip_up(collect(path))
+
+
+def zip_up(files: Files, limits: BundleLimits = DEFAULT_LIMITS) -> bytes:
+    """The same files always give the same zip."""
+    limits.check_unpacked({name: len(data) for name, data in files.items()})
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name in sorted(files):
             archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
-    check_size(packed.tell())
+    limits.check_zipped(packed.tell(), {info.filename: info.compress_size for info in archive.infolist()})
     return packed.getvalue()
 
 
-def unpack(archive: bytes) -> Files:
+def unpack(archive: bytes, limits: BundleLimits = DEFAULT_LIMITS) -> Files:
     """An uploaded zip's files, by path."""
-    check_size(len(archive))
+    limits.check_upload(len(archive))
     # Merely listing a zip of empty entries would take seconds. Folders are entries too, hence the slack.
-    if archive.count(_ENTRY_MARK) > 4 * MOST_FILES:
-        raise _too_many_files()
-    return _read_zip(io.BytesIO(archive))
+    if archive.count(_ENTRY_MARK) > 4 * max(limits.files, DEFAULT_LIMITS.files):
+        raise BadBundle(f"a bundle may hold {limits.files:,} files, and this holds more")
+    return _read_zip(io.BytesIO(archive), limits)
 
 
-def check_size(archive_bytes: int) -> None:
-    if archive_bytes > ARCHIVE_BYTES:
-        raise BadBundle(f"a bundle may be {ARCHIVE_BYTES >> 20} MiB when zipped, and this is more")
+def paths_in(folder: Path) -> Iterator[tuple[str, Path]]:
+    """All but its clutter, each with its name in a bundle."""
+    return _in_folder(folder, "", (_VENV_MARK, _CACHE_MARK) if manifest_in(folder).build else (_VENV_MARK,))
 
 
 def command_of(files: Files) -> list[str]:
     """What starts the bot, in the bundle's folder."""
-    manifest = parse_manifest(files[MANIFEST]) if MANIFEST in files else Manifest()
-    if command := manifest.command:
+    manifest = manifest_in(files)
+    if command := manifest.program:
         if command[0] == "node" and _lacks_node_modules(files):
             raise BadBundle("package.json has dependencies, and there is no node_modules; run `npm install` first")
         return [f"./{command[0]}", *command[1:]] if command[0] in files else command
@@ -99,7 +109,7 @@ def command_of(files: Files) -> list[str]:
     elif len(files) == 1 and files[script := min(files)].startswith(b"#!"):
         return [f"./{script}"]
     else:
-        raise BadBundle(f'nothing says what to run: add {MAIN_FILE}, or a {MANIFEST} with command = "..."')
+        raise BadBundle(f'nothing says what to run: add {MAIN_FILE}, or a {MANIFEST} with run = "..."')
     return ["python", "-P", "-m", "showring.hosted", spec]
 
 
@@ -114,23 +124,25 @@ def _lacks_node_modules(files: Files) -> bool:
     return bool(has_dependencies) and not any(name.startswith("node_modules/") for name in files)
 
 
-def _in_folder(folder: Path, prefix: str) -> Iterator[_Member]:
+def _in_folder(folder: Path, prefix: str, marks: tuple[str, ...]) -> Iterator[tuple[str, Path]]:
     for entry in os.scandir(folder):
         name, path = prefix + entry.name, Path(entry)
+        if not _parts(name):
+            continue
         if not entry.is_dir(follow_symlinks=False):
-            yield _Member(name, entry.is_file(follow_symlinks=False), partial(_open, path))
-        elif _parts(name) and not (path / _VENV_MARK).exists():
-            yield from _in_folder(path, f"{name}/")
+            yield name, path
+        elif not any((path / mark).exists() for mark in marks):
+            yield from _in_folder(path, f"{name}/", marks)
 
 
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
+def _on_disk(name: str, path: Path, facts: os.stat_result) -> _Member:
+    return _Member(name, stat.S_ISREG(facts.st_mode), facts.st_size, lambda: path.open("rb"))
 
 
-def _read_zip(file: IO[bytes]) -> Files:
+def _read_zip(file: IO[bytes], limits: BundleLimits) -> Files:
     try:
         with zipfile.ZipFile(file) as archive:
-            return _gather(_in_zip(archive))
+            return _gather(_in_zip(archive), limits)
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, NotImplementedError) as error:
         raise BadBundle(f"the zip is broken: {printable(str(error), 200) or 'it ends too soon'}") from error
 
@@ -149,7 +161,7 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[_Member]:
     for name, info in entries:
         kind = stat.S_IFMT(info.external_attr >> 16)
         if not (name.endswith("/") or kind == stat.S_IFDIR or name.startswith(venvs)):
-            yield _Member(name, kind in (0, stat.S_IFREG), partial(opened, info))
+            yield _Member(name, kind in (0, stat.S_IFREG), info.file_size, partial(opened, info))
 
 
 def _name_in_zip(info: zipfile.ZipInfo) -> str:
@@ -160,23 +172,22 @@ def _name_in_zip(info: zipfile.ZipInfo) -> str:
         return info.filename
 
 
-def _gather(members: Iterable[_Member]) -> Files:
-    files: dict[str, bytes] = {}
-    room = UNPACKED_BYTES
+def _gather(members: Iterable[_Member], limits: BundleLimits) -> Files:
+    kept: dict[str, _Member] = {}
     for member in members:
         if not (name := "/".join(_parts(member.name))):
             continue
         if not member.is_plain:
             raise BadBundle(f"{printable(name)} is a link or a special file; a bundle holds plain files only")
-        if name in files:
+        if name in kept:
             raise BadBundle(f"{printable(name)} is in the bundle twice")
-        if len(files) == MOST_FILES:
-            raise _too_many_files()
-        with member.open() as file:
-            data = file.read(room + 1)
-        if (room := room - len(data)) < 0:
-            raise BadBundle(f"a bundle may be {UNPACKED_BYTES >> 20} MiB when unpacked, and this is more")
-        files[name] = _with_runnable_lines(name, data)
+        kept[name] = member
+        limits.check_count(kept)
+    limits.check_unpacked({name: member.size for name, member in kept.items()})
+    files = {}
+    for name, member in kept.items():
+        with member.open() as file:  # a zip that understates a size fails its checksum
+            files[name] = _with_runnable_lines(name, file.read(member.size + 1))
     if not files:
         raise BadBundle("there are no files to host")
     if both := files.keys() & {str(folder) for name in files for folder in PurePosixPath(name).parents}:
@@ -207,7 +218,3 @@ def _with_runnable_lines(name: str, data: bytes) -> bytes:
         return data
     # Where the first line ends plainly, a later CRLF may be data, as in a zipapp.
     return script.replace(b"\r\n", b"\n") if re.match(rb"[^\n]*\r\n", script) else script
-
-
-def _too_many_files() -> BadBundle:
-    return BadBundle(f"a bundle may hold {MOST_FILES:,} files, and this holds more")

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -27,11 +29,11 @@ DEFAULT_MATCHES = 20
 
 
 def connect(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help="path.py, path.py:Class, module:Class or a house bot.")],
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="path.py[:Class], module:Class, a folder or a house bot.")],
     game: GameOption,
     name: NameOption,
     concurrency: Annotated[int, typer.Option(min=1, max=1 << 30, help="Matches to play at once.")] = 1,
-    label: Annotated[str | None, typer.Option(help="Names this version.", show_default="a hash of its file")] = None,
+    label: Annotated[str | None, typer.Option(help="Names this version.", show_default="a hash of its source")] = None,
     ladder: Annotated[str, typer.Option(help="The ladder to join.", show_default="the game's own")] = "",
     server: Server = None,
     token: Token = None,
@@ -41,27 +43,37 @@ def connect(
     import asyncio
     import logging
 
-    from showring.bots.loading import load_bot, source_label
+    from showring.bots.loading import load_bot, manifest_of, source_label
     from showring.client.endpoint import Endpoint
     from showring.client.stream import BotStream
     from showring.games.catalogue import game_class
+    from showring.local.building import folder_label
+    from showring.local.dialling_in import dial_in
+    from showring.local.lineup import build_bot
+    from showring.local.processes import Launcher
     from showring.v1.play_pb2 import Hello
 
     game_class(game)
-    bot_class = load_bot(bot)
+    build_bot(bot)
     endpoint = Endpoint.find(server, token, tls_ca)
-    hello = Hello(
-        game=game, name=name, concurrency=concurrency, version=label or source_label(bot_class), ladder=ladder
-    )
+    hello = Hello(game=game, name=name, concurrency=concurrency, ladder=ladder)
     client_log = logging.getLogger("showring.client")
     client_log.addHandler(logging.StreamHandler())
     client_log.setLevel(logging.INFO)
     client_log.propagate = False
+    # asyncio.run cancels at the first Ctrl-C, and interrupts at the second.
+    if command := manifest_of(bot).run:
+        hello.version = label or folder_label(Path(bot))
+        with closing(Launcher(Path(bot), command)) as launcher:
+            asyncio.run(dial_in(launcher, endpoint, hello))
+        return
+    bot_class = load_bot(bot)
+    hello.version = label or source_label(bot_class)
 
     async def play() -> None:
         await BotStream(endpoint, hello, bot_class).run_then_leave()
 
-    asyncio.run(play())  # which cancels at the first Ctrl-C, and interrupts at the second
+    asyncio.run(play())
 
 
 def standings(

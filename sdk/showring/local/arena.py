@@ -29,6 +29,9 @@ class OutOfTime(Exception):
 class Proxy(Bot):
     """Stands for a bot in another process."""
 
+    #: What its latest answer took, on its own clock.
+    thought_ms = 0
+
     @abstractmethod
     def hear_refusal(self, seat: int, reason: str) -> None: ...
 
@@ -87,9 +90,11 @@ class Arena:
             report_crash(error, name, seat)
             match.forfeit(seat, Cause.CRASH)
         else:
-            if refusal := match.answer(seat, action, int((monotonic() - asked) * 1000)):
+            bot = self._bots[seat]
+            ms = bot.thought_ms if isinstance(bot, Proxy) else int((monotonic() - asked) * 1000)
+            if refusal := match.answer(seat, action, ms):
                 print(f"match {name}, seat {seat}: {refusal}", file=sys.stderr)
-                if isinstance(bot := self._bots[seat], Proxy):
+                if isinstance(bot, Proxy):
                     bot.hear_refusal(seat, refusal)
 
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from showring.errors import ShowringError
 from showring.games import Game
 from showring.local.arena import BotMaker, play_match
-from showring.local.lineup import lined_up
+from showring.local.lineup import build_bot, lined_up
 from showring.local.sprt import Sprt, Verdict
 from showring.match import Clock, Match
 
@@ -79,6 +79,8 @@ class Duel:
         matches_a_deal = len(self.seatings)
         if max_matches < matches_a_deal:
             raise ShowringError(f"one mirrored deal takes {matches_a_deal} matches; allow at least that many")
+        for spec in (self.new, self.old):  # here, or the workers would all build at once
+            build_bot(spec)
         tally = Tally()
         with closing(self._deals(range(first_seed, first_seed + max_matches // matches_a_deal))) as deals:
             for deal in deals:
@@ -90,7 +92,7 @@ class Duel:
 
     def play_deal(self, seed: int) -> Deal:
         if missing := [spec for spec in (self.new, self.old) if spec not in _makers]:
-            _makers.update(_kept.enter_context(lined_up(missing, self.game, self.clock)))
+            _makers.update(_kept.enter_context(lined_up(missing, self.game, self.clock, build=False)))
         new, old = _makers[self.new], _makers[self.old]
         played = [
             (play_match(self.game, [new if is_new else old for is_new in seating], seed, self.clock), seating)

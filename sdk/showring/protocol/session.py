@@ -67,6 +67,7 @@ class _Turn:
     asked_at: float
     #: Seconds of it for which the bot was silent, against its promise.
     away: float = 0.0
+    is_held: bool = False
     report: Report | None = None
 
 
@@ -97,6 +98,26 @@ class Session:
     def is_asking(self) -> bool:
         return any(turn.report is None for turn in self._turns.values())
 
+    def knows(self, match_id: int, seat: int) -> bool:
+        return (match_id, seat) in self._turns
+
+    def is_open(self, asked: pb.Turn) -> bool:
+        turn = self._turns.get((asked.match_id, asked.seat))
+        return bool(turn and turn.question.turn == asked.turn and turn.report is None)
+
+    def time_left_ms(self, asked: pb.Turn, now: float) -> int:
+        turn = self._turns[asked.match_id, asked.seat]
+        return max(0, turn.question.time_left_ms - _ms(now - turn.asked_at))
+
+    def hold_clock(self, asked: pb.Turn) -> None:
+        """The program for an open turn is still starting, which is on no clock."""
+        self._turns[asked.match_id, asked.seat].is_held = True
+
+    def release_clock(self, asked: pb.Turn, now: float) -> None:
+        """A turn that was held begins now."""
+        if (turn := self._turns.get((asked.match_id, asked.seat))) and turn.is_held:
+            turn.is_held, turn.asked_at = False, now
+
     def welcome(self, welcome: pb.Welcome) -> None:
         if not self._welcome:
             self._welcome = encode(welcome=welcome)
@@ -110,7 +131,7 @@ class Session:
             self.tell(turn.question.match_started)
             if turn.report is None:
                 (event,) = pb.RefereeMessage.FromString(turn.question.event).events
-                event.turn.time_left_ms = max(0, turn.question.time_left_ms - _ms(now - turn.asked_at))
+                event.turn.time_left_ms = self.time_left_ms(event.turn, now)
                 self.tell(encode(turn=event.turn))
 
     def ask(self, question: Question, now: float) -> None:
@@ -160,7 +181,10 @@ class Session:
         known_until = self._heard_at if timing.heartbeats else now
         for key, turn in list(self._turns.items()):
             if turn.report is None:
-                if _ms(known_until - turn.asked_at - turn.away) > turn.question.time_left_ms + timing.late_ms:
+                if (
+                    not turn.is_held
+                    and _ms(known_until - turn.asked_at - turn.away) > turn.question.time_left_ms + timing.late_ms
+                ):
                     self._ignored_a_turn = self._heard_at <= turn.asked_at
                     self._report(turn, Verdict.TIMED_OUT, now)
             elif now - turn.asked_at > FORGET_SECONDS + turn.report.ms / 1000:

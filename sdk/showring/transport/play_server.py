@@ -36,6 +36,10 @@ class PlayServer:
         self._ending: asyncio.Future[StreamError] | None = None
         self._one_stream = asyncio.Lock()
 
+    @property
+    def is_starting(self) -> bool:
+        return not self.greeted.is_set()
+
     @asynccontextmanager
     async def listening(self, address: str) -> AsyncIterator[int]:
         """Yields the port."""

@@ -9,6 +9,7 @@ import pytest
 from rig.processes import Process, is_alive
 from rig.showring import SHOWRING, clean_environment, run
 from rig.waiting import wait_for
+from showring.protocol.lines import USE_RUN
 
 CLIENT = """
 import os, queue, subprocess, threading, grpc
@@ -116,7 +117,7 @@ def test_a_stream_needs_the_token(folder):
     ("command", "error"),
     [
         ("tractor main.js", 'showring: . is started with "tractor", which is not installed'),
-        ("python -c 'exit(4)'", "showring: `python -c 'exit(4)'` exited with status 4 before it connected"),
+        ("python -c 'exit(4)'", f"showring: `python -c 'exit(4)'` exited with status 4 before it connected; {USE_RUN}"),
     ],
 )
 def test_a_program_that_cannot_start_is_one_line(folder, command, error):
