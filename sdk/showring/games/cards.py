@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from showring.games.rng import Rng
-from showring.games.svg import FAINT, INK, WHITE, Attribute, Picture
+from showring.games.svg import FAINT, INK, WHITE, Attribute, Canvas
 
 Card = TypeVar("Card", int, str)
 
@@ -50,13 +50,13 @@ def deal_unseen(unseen: Iterable[Card], sizes: Sequence[int], rng: Rng) -> tuple
     return [sorted(deck.draw(size)) for size in sizes], deck.pile
 
 
-def card_face(picture: Picture, x: float, y: float, width: float, height: float, **look: Attribute) -> None:
+def card_face(picture: Canvas, x: float, y: float, width: float, height: float, **look: Attribute) -> None:
     """A blank card with its top left corner at a point, for a game to write on. `look` may set `fill` or `stroke`."""
     defaults: dict[str, Attribute] = {"rx": width / 9, "fill": WHITE, "stroke": FAINT}
     picture.add("rect", "", x=x, y=y, width=width, height=height, **defaults | look)
 
 
-def card_back(picture: Picture, x: float, y: float, width: float, height: float, words: object = "") -> None:
+def card_back(picture: Canvas, x: float, y: float, width: float, height: float, words: object = "") -> None:
     """A face-down card. Words on it can give the size of a pile."""
     card_face(picture, x, y, width, height, fill=CARD_BACK, stroke=INK)
     card_face(picture, x + 3, y + 3, width - 6, height - 6, fill="none", stroke=WHITE, stroke_opacity=0.6)

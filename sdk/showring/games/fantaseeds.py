@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from showring.games.cards import card_face
-from showring.games.svg import Picture
+from showring.games.svg import Canvas
 
 HAND_SIZE = 7
 SHAPES = ("star", "circle", "square", "triangle")
@@ -43,7 +43,7 @@ def listed(cards: Iterable[str]) -> str:
     return ", ".join(cards) or "nothing"
 
 
-def draw_shape(picture: Picture, x: float, y: float, radius: float, shape: str) -> None:
+def draw_shape(picture: Canvas, x: float, y: float, radius: float, shape: str) -> None:
     if shape == "circle":
         picture.circle(x, y, radius, _COLOURS[shape])
     else:
@@ -51,14 +51,14 @@ def draw_shape(picture: Picture, x: float, y: float, radius: float, shape: str) 
         picture.polygon(outline, _COLOURS[shape])
 
 
-def draw_cards(picture: Picture, x: float, y: float, cards: Sequence[str], width: float, room: float = 900) -> None:
+def draw_cards(picture: Canvas, x: float, y: float, cards: Sequence[str], width: float, room: float = 900) -> None:
     """A row of cards, face up, from its top left corner. They overlap if they need more than `room`."""
     step = min(width + 4, (room - width) / max(len(cards) - 1, 1))
     for place, card in enumerate(cards):
         left, shape = x + place * step, SHAPE.get(card, SHOO)
-        middle = left + width / 2
+        middle = left + (width if place == len(cards) - 1 else min(width, step)) / 2
         card_face(picture, left, y, width, width * 1.4, stroke=_COLOURS[shape], stroke_width=1.5)
         picture.label(middle, y + width * 0.32, VALUE[card], width * 0.44, _COLOURS[shape], font_weight="bold")
         draw_shape(picture, middle, y + width * 0.85, width * 0.22, shape)
-        if VALUE[card] in _NICKNAMES:
+        if VALUE[card] in _NICKNAMES and min(width, step) >= 3.6 * picture.smallest:
             picture.label(middle, y + width * 1.23, _NICKNAMES[VALUE[card]], width * 0.21, _COLOURS[shape])

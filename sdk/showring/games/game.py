@@ -63,6 +63,10 @@ class Game(ABC):
     #: The name and version of an outside library that holds the rules. Each stored match records it.
     library: ClassVar[str | None] = None
     cooperative: ClassVar[bool] = False
+    #: For a game whose places don't follow its scores, a sentence that says what they follow.
+    ranking: ClassVar[str] = ""
+    #: If its drawing doesn't give the seats `svg.SEAT_COLOURS` in order, which of them each seat has.
+    colour_order: ClassVar[Sequence[int]] = ()
     #: The moves that the `search` bot tries for one decision, and how many of them one playout may take.
     search_moves: ClassVar[int] = 500
     playout_moves: ClassVar[int] = 10

@@ -6,7 +6,7 @@ from functools import cache
 from string import ascii_lowercase
 from typing import Self
 
-from showring.games.svg import FAINT, LINE, Attribute, Picture
+from showring.games.svg import FAINT, LINE, Attribute, Canvas
 
 #: The way to each neighbour, in columns across and half hexes up.
 _STEPS = ((0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1))
@@ -64,18 +64,22 @@ class HexGrid:
         lines.append(list(ascii_lowercase[: self._width]))
         return "\n".join("".join(word.ljust(width) for word in line).rstrip() for line in lines)
 
-    def draw(self, picture: Picture, left: float, top: float, radius: float, fill: Callable[[int], str]) -> list[Point]:
+    def size(self, radius: float, margin: float = 0) -> tuple[float, float]:
+        """The width and height of the board as it is drawn."""
+        return radius * (0.5 + 1.5 * self._width) + 2 * margin, radius * _HALF_HEIGHT * (2 + self._top) + 2 * margin
+
+    def draw(self, picture: Canvas, left: float, top: float, radius: float, fill: Callable[[int], str]) -> list[Point]:
         """Draw the board with each hex's name along its top edge, and return the centre of each hex."""
         centres = [
             (left + radius * (1 + 1.5 * x), top + radius * _HALF_HEIGHT * (1 + self._top - y)) for x, y in self.places
         ]
         for spot, (x, y) in enumerate(centres):
             draw_hex(picture, (x, y), radius, fill(spot), stroke=LINE)
-            picture.label(x, y - radius * _HALF_HEIGHT + 8, self.names[spot], 9, FAINT)
+            picture.label(x, y - radius * _HALF_HEIGHT + max(8, picture.smallest), self.names[spot], 9, FAINT)
         return centres
 
 
-def draw_hex(picture: Picture, centre: Point, radius: float, fill: str, **more: Attribute) -> None:
+def draw_hex(picture: Canvas, centre: Point, radius: float, fill: str, **more: Attribute) -> None:
     x, y = centre
     picture.add("path", "", d=f"M{x:.1f} {y:.1f}{_outline(radius)}", fill=fill, **more)
 

@@ -4,7 +4,7 @@ Drawings use presentation attributes alone, never `style`, so that they show und
 Each has its own paper behind it, and so reads the same on a light page and a dark one.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from string import ascii_lowercase
 
@@ -21,18 +21,22 @@ SEAT_COLOURS = (
 Attribute = str | float
 
 
-class Picture:
-    """An SVG image under construction. Keywords become attributes: `stroke_width=2` is `stroke-width="2"`."""
+class Canvas:
+    """Shapes under construction. Keywords become attributes: `stroke_width=2` is `stroke-width="2"`.
 
-    def __init__(self, title: str, width: float, height: float) -> None:
-        self.width, self.height = width, height
-        self._title = title
+    Text that is asked for at less than the `smallest` size is drawn at that size.
+    """
+
+    def __init__(self, width: float, height: float, smallest: float = 0) -> None:
+        self.width, self.height, self.smallest = width, height, smallest
         self._parts: list[str] = []
-        self.rect(0, 0, width, height, PAPER, rx=10)
+
+    @property
+    def shapes(self) -> str:
+        return "".join(self._parts)
 
     def add(self, tag: str, text: str = "", **attributes: Attribute) -> None:
-        written = "".join(f' {name.replace("_", "-")}="{_written(value)}"' for name, value in attributes.items())
-        self._parts.append(f"<{tag}{written}>{escape(text)}</{tag}>" if text else f"<{tag}{written}/>")
+        self._parts.append(element(tag, text, **attributes))
 
     def rect(self, x: float, y: float, width: float, height: float, fill: str, **more: Attribute) -> None:
         self.add("rect", "", x=x, y=y, width=width, height=height, fill=fill, **more)
@@ -48,21 +52,21 @@ class Picture:
 
     def text(self, x: float, y: float, words: object, size: float = 14, fill: str = INK, **more: Attribute) -> None:
         """Words that start at x, with y at their middle."""
+        size = max(size, self.smallest)
         self.add("text", str(words), x=x, y=y + size * 0.35, font_size=size, fill=fill, **more)
 
     def label(self, x: float, y: float, words: object, size: float = 14, fill: str = INK, **more: Attribute) -> None:
         """Words centred on a point."""
         self.text(x, y, words, size, fill, text_anchor="middle", **more)
 
-    def heading(self, words: str) -> None:
-        """The line at the top that says where the match stands."""
-        self.text(16, 22, words, 16, font_weight="bold")
-
-    def seat_badge(self, x: float, y: float, seat: int, radius: float = 10, *, to_move: bool = False) -> None:
+    def seat_badge(
+        self, x: float, y: float, seat: int, radius: float = 10, *, to_move: bool = False, fill: str = ""
+    ) -> None:
         """A seat's number on its colour, ringed while that seat is to move."""
+        radius = max(radius, self.smallest * 0.65)
         if to_move:
-            self.circle(x, y, radius + 3, "none", stroke=INK, stroke_width=2)
-        self.circle(x, y, radius, seat_colour(seat))
+            self.add("circle", class_="to-move", cx=x, cy=y, r=radius + 3, fill="none", stroke=INK, stroke_width=2)
+        self.circle(x, y, radius, fill or seat_colour(seat))
         self.label(x, y, seat, radius * 1.2, WHITE, font_weight="bold")
 
     def board(self, grid: Grid, left: float, top: float, size: float, fill: str = SOIL) -> list[tuple[float, float]]:
@@ -71,23 +75,44 @@ class Picture:
         self.rect(left, top, grid.width * size, grid.height * size, fill, stroke=LINE)
         for column in range(grid.width):
             self.line(left + column * size, top, left + column * size, bottom, LINE)
-            self.label(left + (column + 0.5) * size, bottom + 10, ascii_lowercase[column], 11, FAINT)
+            self.label(left + (column + 0.5) * size, bottom + 12, ascii_lowercase[column], 11, FAINT)
         for row in range(grid.height):
             self.line(left, bottom - row * size, left + grid.width * size, bottom - row * size, LINE)
-            self.label(left - 10, bottom - (row + 0.5) * size, row + 1, 11, FAINT)
+            self.label(left - 11, bottom - (row + 0.5) * size, row + 1, 11, FAINT)
         places = map(grid.place, grid.squares)
         return [(left + (column + 0.5) * size, bottom - (row + 0.5) * size) for column, row in places]
 
+
+class Picture(Canvas):
+    """An SVG image that is one canvas. `layout.Layout` makes one of several, which reflow on a phone."""
+
+    def __init__(self, title: str, width: float, height: float) -> None:
+        super().__init__(width, height)
+        self._title = title
+        self.rect(0, 0, width, height, PAPER, rx=10)
+
+    def heading(self, words: str) -> None:
+        """The line at the top that says where the match stands."""
+        self.text(16, 22, words, 16, font_weight="bold")
+
     def __str__(self) -> str:
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_written(self.width)} {_written(self.height)}"'
-            f' role="img" font-family="system-ui, sans-serif"><title>{escape(self._title)}</title>'
-            f"{''.join(self._parts)}</svg>"
-        )
+        return document(self._title, self.shapes, viewBox=f"0 0 {_written(self.width)} {_written(self.height)}")
 
 
-def seat_colour(seat: int) -> str:
-    return SEAT_COLOURS[seat % len(SEAT_COLOURS)]
+def element(tag: str, text: str = "", **attributes: Attribute) -> str:
+    return f"<{tag}{_listed(attributes)}>{escape(text)}</{tag}>" if text else f"<{tag}{_listed(attributes)}/>"
+
+
+def document(title: str, shapes: str, **attributes: Attribute) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg"{_listed(attributes)} role="img" font-family="system-ui, sans-serif">'
+        f"<title>{escape(title)}</title>{shapes}</svg>"
+    )
+
+
+def seat_colour(seat: int, order: Sequence[int] = ()) -> str:
+    """`order` is the game's `colour_order`."""
+    return SEAT_COLOURS[(order[seat] if seat < len(order) else seat) % len(SEAT_COLOURS)]
 
 
 def whose_turn(to_move: Sequence[int]) -> str:
@@ -103,6 +128,10 @@ def text_picture(title: str, text: str) -> str:
     for number, line in enumerate(lines):
         picture.text(16, 21 + 18 * number, line.replace(" ", "\N{NO-BREAK SPACE}"), font_family="monospace")
     return str(picture)
+
+
+def _listed(attributes: Mapping[str, Attribute]) -> str:
+    return "".join(f' {name.rstrip("_").replace("_", "-")}="{_written(value)}"' for name, value in attributes.items())
 
 
 def _written(value: Attribute) -> str:

@@ -5,7 +5,9 @@ from collections import Counter
 from showring.games.cards import card_back, card_face
 from showring.games.dung_and_dragons.tables import CARDS, DIE_FACES, LETTERS, MOST_STABLES, PLOTS
 from showring.games.dung_and_dragons.view import DungAndDragonsView, StableView
-from showring.games.svg import FAINT, GOLD, GRASS, INK, LINE, SOIL, WHITE, Picture, whose_turn
+from showring.games.layout import PANEL, SMALL, Layout, write
+from showring.games.svg import FAINT, GOLD, GRASS, INK, LINE, SOIL, WHITE, Canvas, whose_turn
+from showring.words import counted
 
 DUNG, ALARM = "#7a4f24", "#b8432f"
 GRADE_COLOURS = (ALARM, "#b5651d", "#8a7a12", "#4f8a2f", "#1f7a4d")
@@ -17,7 +19,6 @@ DRAGON = (
     "m-40 14q14 10 24 -6l10 -6l-16 -30l15 6l4 -14l9 13l10 -5l-7 28q8 -2 9 -16l-4 -10l10 5l16 8l-2 6l-10 -1"
     "q1 20 -12 28l3 12h-8l-4 -9h-10l-3 9h-8l1 -10q-18 8 -27 -8z"
 )
-NEWS_LINES = 9
 
 
 def text(view: DungAndDragonsView) -> str:
@@ -54,35 +55,34 @@ def _own_cards(view: DungAndDragonsView) -> list[tuple[str, list[str]]]:
 
 
 def svg(view: DungAndDragonsView) -> str:
-    picture = Picture("Dung & Dragons", 880, 660)
-    picture.heading(_heading(view))
-    picture.rect(16, 44, 604, 330, GRASS, rx=10)
-    for number in range(MOST_STABLES):
-        _stable(picture, 24 + number * 99, 52, number, view["stables"][number : number + 1])
+    layout = Layout("Dung & Dragons", _heading(view))
+    for first in range(0, MOST_STABLES, 3):
+        picture = layout.panel(182, GRASS)
+        for place, number in enumerate(range(first, first + 3)):
+            _stable(picture, 7 + place * 97, 8, number, view["stables"][number : number + 1])
+    _report_card(layout.panel(264), view)
+    picture = layout.panel(294, GRASS)
     for plot in range(PLOTS):
-        _plot(picture, 24 + plot % 8 * 74, 226 + plot // 8 * 72, view["buildings"][plot : plot + 1])
-    picture.circle(576, 323, 22, DUNG, stroke=GOLD, stroke_width=3)
-    picture.label(576, 323, view["bank"], 20, WHITE, font_weight="bold")
-    picture.label(576, 356, "bank", 11)
+        _plot(picture, 4 + plot % 4 * 74, 5 + plot // 4 * 72, view["buildings"][plot : plot + 1])
+    picture.circle(261, 246, 22, DUNG, stroke=GOLD, stroke_width=3)
+    picture.label(261, 246, view["bank"], 20, WHITE, font_weight="bold")
+    picture.label(261, 280, "bank", SMALL)
     for seat in range(len(view["ranchers"])):
-        _rancher(picture, 16 + seat % 3 * 204, 384 + seat // 3 * 96, view, seat)
-    _hand(picture, view)
-    _report_card(picture, 634, 44, view)
-    for number, line in enumerate(view["news"][-NEWS_LINES:]):
-        picture.text(634, 396 + number * 20, line, 11.5)
-    card_back(picture, 634, 582, 46, 64, view["deck"])
-    picture.text(690, 614, "cards in the deck", 12, FAINT)
-    return str(picture)
+        _rancher(layout.panel(72), view, seat)
+    layout.log(view["news"], rows=9)
+    _hand(layout, view)
+    return str(layout)
 
 
-def _stable(picture: Picture, x: float, y: float, number: int, built: list[StableView]) -> None:
+def _stable(picture: Canvas, x: float, y: float, number: int, built: list[StableView]) -> None:
     outline = [(x, y + 166), (x, y + 26), (x + 46, y), (x + 92, y + 26), (x + 92, y + 166)]
     if not built:
         picture.polygon(outline, "none", stroke=FAINT, stroke_dasharray="3 5", stroke_opacity=0.5)
         return
     (stable,) = built
     picture.polygon(outline, SOIL, stroke=DUNG, stroke_width=2)
-    picture.label(x + 46, y + 29, f"{number} {stable['kind']}", 11, font_weight="bold")
+    picture.label(x + 46, y + 16, number, SMALL, font_weight="bold")
+    picture.label(x + 46, y + 32, stable["kind"], SMALL)
     if dragon := stable["dragon"]:
         picture.add("path", d=f"M{x + 46} {y + 78}{DRAGON}", fill="#9aa089" if stable["sick"] else SCALES[dragon])
         picture.circle(x + 73, y + 63, 1.6, WHITE)
@@ -94,7 +94,7 @@ def _stable(picture: Picture, x: float, y: float, number: int, built: list[Stabl
     picture.label(x + 46, y + 156, _fullness(stable), 10, FAINT)
 
 
-def _plot(picture: Picture, x: float, y: float, built: list[str]) -> None:
+def _plot(picture: Canvas, x: float, y: float, built: list[str]) -> None:
     picture.rect(x, y, 69, 67, SOIL, rx=6, fill_opacity=1 if built else 0.4)
     for kind in built:
         picture.rect(x + 20, y + 25, 29, 22, WHITE, stroke=FAINT)
@@ -103,42 +103,41 @@ def _plot(picture: Picture, x: float, y: float, built: list[str]) -> None:
         picture.label(x + 34.5, y + 57, kind, 11)
 
 
-def _rancher(picture: Picture, x: float, y: float, view: DungAndDragonsView, seat: int) -> None:
+def _rancher(picture: Canvas, view: DungAndDragonsView, seat: int) -> None:
     rancher = view["ranchers"][seat]
-    picture.rect(x, y, 196, 88, WHITE, rx=8, stroke=LINE)
-    picture.seat_badge(x + 22, y + 22, seat, 12, to_move=seat in view["to_move"])
+    picture.seat_badge(22, 22, seat, 12, to_move=seat in view["to_move"])
     if duty := rancher["duty"]:
-        picture.rect(x + 44, y + 10, 24, 24, WHITE, rx=5, stroke=INK, stroke_width=1.5)
-        picture.label(x + 56, y + 22, DIE_FACES[duty], 15, font_weight="bold")
-        picture.text(x + 76, y + 22, duty, 15, font_weight="bold")
+        picture.rect(44, 10, 24, 24, WHITE, rx=5, stroke=INK, stroke_width=1.5)
+        picture.label(56, 22, DIE_FACES[duty], 15, font_weight="bold")
+        picture.text(76, 22, duty, 15, font_weight="bold")
     for card in range(rancher["cards"]):
-        card_back(picture, x + 10 + card * 7, y + 42, 16, 22)
+        card_back(picture, 10 + card * 7, 43, 16, 22)
     if seat == view["coordinator"]:
-        picture.rect(x + 8, y + 68, 76, 15, GOLD, rx=7)
-        picture.label(x + 46, y + 75.5, "coordinator", 10)
-    for number, skill in enumerate(rancher["skills"]):
-        picture.text(x + 110, y + 46 + number * 15, skill, 12, "#1f66a8")
+        picture.rect(84, 44, 94, 20, GOLD, rx=10)
+        picture.label(131, 54, "coordinator", SMALL)
+    write(picture, 196, 18, rancher["skills"], "#1f66a8")
 
 
-def _hand(picture: Picture, view: DungAndDragonsView) -> None:
+def _hand(layout: Layout, view: DungAndDragonsView) -> None:
     cards = [(verb, card) for verb, group in _own_cards(view) for card in group]
+    picture = layout.panel(22 + 62 * (0 if view["seat"] is None else max(2, (len(cards) + 2) // 3)), None)
+    picture.text(4, 8, f"{counted(view['deck'], 'card')} in the deck", SMALL, FAINT)
     for number, (verb, card) in enumerate(cards):
-        x = 16 + number * 76
-        card_face(picture, x, 582, 71, 64, fill=TINTS[CARDS[card].kind], stroke_width=3 if verb == "drew" else 1)
-        picture.label(x + 35.5, 596, f"you {verb}", 10, FAINT)
-        picture.label(x + 35.5, 614, card, 11.5)
-        picture.label(x + 35.5, 632, f"costs {CARDS[card].cost}", 10, FAINT)
+        x, y = 2 + number % 3 * 100, 22 + number // 3 * 62
+        card_face(picture, x, y, 96, 58, fill=TINTS[CARDS[card].kind], stroke_width=3 if verb == "drew" else 1)
+        picture.label(x + 48, y + 12, f"you {verb}", SMALL, FAINT)
+        picture.label(x + 48, y + 29, card, 14)
+        picture.label(x + 48, y + 46, f"costs {CARDS[card].cost}", SMALL, FAINT)
 
 
-def _report_card(picture: Picture, x: float, y: float, view: DungAndDragonsView) -> None:
-    picture.rect(x, y, 232, 330, WHITE, rx=10, stroke=LINE)
-    picture.text(x + 14, y + 24, f"Score {view['score']:.2f} of 4", 18, font_weight="bold")
+def _report_card(picture: Canvas, view: DungAndDragonsView) -> None:
+    picture.text(14, 22, f"Score {view['score']:.2f} of 4", 18, font_weight="bold")
     for row, (category, given) in enumerate(view["grades"].items()):
-        top, now = y + 62 + row * 68, view["standing"][category]
-        picture.text(x + 14, top, category, 14, font_weight="bold")
-        picture.text(x + 218, top, f"now {LETTERS[now]}", 14, GRADE_COLOURS[now], text_anchor="end")
+        top, now = 54 + row * 53, view["standing"][category]
+        picture.text(14, top, category, 14, font_weight="bold")
+        picture.text(PANEL - 14, top, f"now {LETTERS[now]}", 14, GRADE_COLOURS[now], text_anchor="end")
         for place in range(max(2, len(given))):
-            centre = x + 27 + place * min(29, 178 / max(1, len(given) - 1)), top + 28
+            centre = 27 + place * min(29, 246 / max(1, len(given) - 1)), top + 25
             if place < len(given):
                 picture.circle(*centre, 13, GRADE_COLOURS[given[place]], stroke=WHITE)
                 picture.label(*centre, LETTERS[given[place]], 15, WHITE, font_weight="bold")

@@ -5,12 +5,14 @@ from showring.games.farm_feud.frontier import CROPS
 from showring.games.farm_feud.rules import HAND_SIZE, SEATS
 from showring.games.farm_feud.view import FarmFeudView, LandView
 from showring.games.farm_feud.walks import CENTRE, GRID
-from showring.games.svg import FAINT, GOLD, INK, LINE, SOIL, WATER, WHITE, Picture, seat_colour, whose_turn
+from showring.games.layout import Layout, wrapped, write
+from showring.games.svg import FAINT, GOLD, INK, SOIL, WATER, WHITE, Canvas, seat_colour, whose_turn
+from showring.words import counted
 
 CUBES = {"lettuce": "#4f9e3c", "corn": "#f2c318", "tomato": "#d8342a"}
 LAND_TINTS = ("#f0c3b4", "#b9d3ec")
 DRY_DITCH = "#6b4f33"
-SQUARE, LEFT, TOP, PANEL = 72, 30, 44, 556
+SQUARE, LEFT, TOP = 72, 24, 2
 
 
 def text(view: FarmFeudView) -> str:
@@ -27,13 +29,13 @@ def text(view: FarmFeudView) -> str:
     lines.append("^b barn; ^w windmill; ### ditch; ~~~ water")
     for seat, farmer in enumerate(view["farmers"]):
         hand = f"; cards {' '.join(map(str, view['hand']))}" if seat == view["seat"] else ""
-        lines.append(f"seat {seat} ({'AB'[seat]}): {farmer['coins']} coins; {_items(view, seat)}{hand}")
+        lines.append(f"seat {seat} ({'AB'[seat]}): {counted(farmer['coins'], 'coin')}; {_items(view, seat)}{hand}")
     return "\n".join([*lines, *view["log"][-3:]])
 
 
 def svg(view: FarmFeudView) -> str:
-    picture = Picture("Farm Feud", 800, 596)
-    picture.heading(_headline(view))
+    layout = Layout("Farm Feud", _headline(view))
+    picture = layout.board(532, 530)
     centres = dict(zip(GRID.names, picture.board(GRID, LEFT, TOP, SQUARE), strict=True))
     picture.circle(*centres[GRID.names[CENTRE]], 31, "none", stroke=FAINT, stroke_dasharray="4 4")
     for name, land in view["land"].items():
@@ -47,12 +49,13 @@ def svg(view: FarmFeudView) -> str:
     for seat, farmer in enumerate(view["farmers"]):
         x, y = centres[farmer["at"]]
         _farmer(picture, x + (34 * seat - 17 if together else 0), y - 6, seat)
-        _holdings(picture, PANEL, TOP + seat * 160, view, seat)
-    picture.text(PANEL, 378, f"{view['deck']} cards to draw", 13)
-    for number, line in enumerate(view["log"]):
-        picture.text(PANEL, 420 + number * 22, line, 12, INK if number == len(view["log"]) - 1 else FAINT)
-    picture.text(LEFT, 581, "Cubes: green lettuce, yellow corn, red tomato. Outlines are cubes to come.", 11, FAINT)
-    return str(picture)
+        _holdings(layout.panel(148), view, seat)
+    layout.log(view["log"], rows=8)
+    layout.note(
+        f"{counted(view['deck'], 'card')} to draw.",
+        "Cubes: green lettuce, yellow corn, red tomato. Outlines are cubes to come.",
+    )
+    return str(layout)
 
 
 def _headline(view: FarmFeudView) -> str:
@@ -73,7 +76,7 @@ def _items(view: FarmFeudView, seat: int) -> str:
     return ", ".join(item if count == 1 else f"{count} {item}s" for item, count in owned if count) or "no items"
 
 
-def _land(picture: Picture, x: float, y: float, land: LandView) -> None:
+def _land(picture: Canvas, x: float, y: float, land: LandView) -> None:
     colour = seat_colour(land["owner"])
     picture.rect(x - 33, y - 33, 66, 66, LAND_TINTS[land["owner"]], rx=5, stroke=colour, stroke_width=2)
     picture.label(x - 25, y - 24, land["owner"], 11, colour, font_weight="bold")
@@ -90,26 +93,22 @@ def _land(picture: Picture, x: float, y: float, land: LandView) -> None:
             picture.rect(x - 7.5 * ripe + 15 * cube + 1, y + 16, 13, 13, fill, rx=2, stroke=FAINT)
 
 
-def _farmer(picture: Picture, x: float, y: float, seat: int) -> None:
+def _farmer(picture: Canvas, x: float, y: float, seat: int) -> None:
     picture.circle(x, y + 3, 17, WHITE)
     picture.seat_badge(x, y + 3, seat, 15)
     picture.rect(x - 9, y - 22, 18, 11, GOLD, rx=4, stroke=INK)
     picture.add("ellipse", cx=x, cy=y - 11, rx=18, ry=4, fill=GOLD, stroke=INK)
 
 
-def _holdings(picture: Picture, x: float, y: float, view: FarmFeudView, seat: int) -> None:
+def _holdings(picture: Canvas, view: FarmFeudView, seat: int) -> None:
     owned = sum(land["owner"] == seat for land in view["land"].values())
-    picture.rect(x, y, 230, 148, WHITE, rx=8, stroke=LINE)
-    picture.seat_badge(x + 24, y + 24, seat, 12, to_move=seat in view["to_move"])
-    coins = view["farmers"][seat]["coins"]
-    picture.text(x + 48, y + 24, f"{owned} land, {coins} coin{'s' * (coins != 1)}", 15, font_weight="bold")
-    items = _items(view, seat).split(", ")
-    for row in (0, 1):
-        picture.text(x + 12, y + 52 + 17 * row, ", ".join(items[3 * row : 3 * row + 3]), 13)
+    picture.seat_badge(24, 24, seat, 12, to_move=seat in view["to_move"])
+    picture.text(48, 24, f"{owned} land, {counted(view['farmers'][seat]['coins'], 'coin')}", 15, font_weight="bold")
+    write(picture, 12, 52, wrapped([_items(view, seat)]))
     known = view["hand"] if seat == view["seat"] else view["rival_holds"]
     for place in range(HAND_SIZE):
         if place < len(known):
-            card_face(picture, x + 12 + place * 46, y + 84, 40, 54)
-            picture.label(x + 32 + place * 46, y + 111, known[place], 22, font_weight="bold")
+            card_face(picture, 12 + place * 46, 84, 40, 54)
+            picture.label(32 + place * 46, 111, known[place], 22, font_weight="bold")
         else:
-            card_back(picture, x + 12 + place * 46, y + 84, 40, 54)
+            card_back(picture, 12 + place * 46, 84, 40, 54)

@@ -20,6 +20,10 @@ class FarmersFields(Game):
     summary = "Everyone harvests at once. Guess where the others won't reach, and gather one crop above all."
     seat_counts = tuple(range(5, 12))
     default_seats = 11
+    ranking = (
+        "A score is the seat's Average. Holders of a Token of Life rank first whatever they scored,"
+        " and the elimination candidate last."
+    )
     view_type = FieldsView
     known_options: ClassVar[Mapping[str, Option]] = {
         "artefacts": Option((False, True), "Two seats, by lot, hold the Power of Light and the Power of Dark.")

@@ -1,15 +1,15 @@
 """Farmer's Fields, drawn for a terminal and as an image."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from showring.games.farmers_fields.fields import CROPS, EMPTY, FIELDS, SIZE, STONE, cells, land_of, squares_under
 from showring.games.farmers_fields.goals import GOALS, Haul
 from showring.games.farmers_fields.view import FieldsView, Own, Reckoning
-from showring.games.svg import FAINT, GOLD, INK, LINE, WHITE, Picture
+from showring.games.layout import SMALL, Layout
+from showring.games.svg import FAINT, GOLD, INK, LINE, WHITE, Canvas
 
-SQUARE, TOP, PANEL = 39, 48, 440
-LEFTS = {"large": 32, "small": 574}
+SQUARE, LEFT, TOP, PANEL_HEIGHT, SEATS_A_PANEL = 39, 24, 2, 196, 6
 LEAF = "#3b7a35"
 TILE, TOPS = "m-18 -18h36v36h-36z", "m0 -4l-7 -11l7 4l7 -4z"
 #: Each square's outlines, as path steps from its centre, with their colours. The first is its background.
@@ -37,26 +37,27 @@ def text(view: FieldsView) -> str:
 
 
 def svg(view: FieldsView) -> str:
-    picture = Picture("Farmer's Fields", 864, 620)
-    picture.heading(_heading(view))
-    picture.text(848, 22, _powers(view), 13, FAINT, text_anchor="end")
-    centres = [xy for name, field in FIELDS.items() for xy in picture.board(field.grid, LEFTS[name], TOP, SQUARE)]
-    land, before = land_of(view["fields"]), land_of(view["last_fields"])
-    for letter in EMBLEMS:
-        squares = [square for square, was in enumerate(before) if was == letter]
-        _emblems(picture, [centres[square] for square in squares if land[square] != EMPTY], letter)
-        _emblems(picture, [centres[square] for square in squares if land[square] == EMPTY], letter, faded=True)
-    own = view["own"]
-    if own:
-        dashes = "none" if own["picks"] else "4 4"
-        for square in squares_under(own["picks"] or own["last_picks"]):
-            x, y = centres[square]
-            picture.rect(x - 18, y - 18, 36, 36, "none", rx=5, stroke=INK, stroke_width=3, stroke_dasharray=dashes)
-    if view["reckoning"]:
-        _results(picture, view, view["reckoning"])
+    layout = Layout("Farmer's Fields", _heading(view))
+    land, before, own = land_of(view["fields"]), land_of(view["last_fields"]), view["own"]
+    for field, columns in zip(FIELDS.values(), (2, 1), strict=True):
+        picture = layout.board(LEFT + SQUARE * field.grid.width + 4, TOP + SQUARE * field.grid.height + 24, columns)
+        centres = dict(enumerate(picture.board(field.grid, LEFT, TOP, SQUARE), field.first))
+        for letter in EMBLEMS:
+            squares = [square for square in centres if before[square] == letter]
+            _emblems(picture, [centres[square] for square in squares if land[square] != EMPTY], letter)
+            _emblems(picture, [centres[square] for square in squares if land[square] == EMPTY], letter, faded=True)
+        if own:
+            _picks(picture, centres, own)
+    if reckoning := view["reckoning"]:
+        for first in range(0, view["seats"], SEATS_A_PANEL):
+            _results(layout.panel(PANEL_HEIGHT), view, reckoning, first)
+        layout.note("Gold marks a goal's winner, who earns a token. Token holders rank first.", *_votes(reckoning))
     else:
-        _stock(picture, land, before, own)
-    return str(picture)
+        _stock(layout.panel(PANEL_HEIGHT), land, before, own)
+        if own:
+            _shapes(layout.panel(PANEL_HEIGHT), own)
+        layout.note("Faded squares went last round. Who got them is secret until the end.", _powers(view))
+    return str(layout)
 
 
 def _heading(view: FieldsView) -> str:
@@ -74,53 +75,59 @@ def _fate(reckoning: Reckoning, seat: int) -> str:
     return "token" if seat in reckoning["tokens"] else "candidate" if seat in reckoning["candidates"] else ""
 
 
-def _emblems(picture: Picture, centres: Sequence[tuple[float, float]], letter: str, faded: bool = False) -> None:
+def _emblems(picture: Canvas, centres: Sequence[tuple[float, float]], letter: str, faded: bool = False) -> None:
     """One path for each colour keeps a picture of 180 squares small."""
     for outline, fill in EMBLEMS[letter][faded:]:
         path = "".join(f"M{x:g} {y:g}{outline}" for x, y in centres)
         picture.add("path", d=path, fill=fill, opacity=0.25 if faded else 1)
 
 
-def _stock(picture: Picture, land: str, before: str, own: Own | None) -> None:
-    columns = {"In the fields": [land.count(letter) for letter in EMBLEMS]}
-    columns["Gone last round"] = [before.count(letter) - land.count(letter) for letter in EMBLEMS]
+def _picks(picture: Canvas, centres: Mapping[int, tuple[float, float]], own: Own) -> None:
+    dashes = "none" if own["picks"] else "4 4"
+    for square in squares_under(own["picks"] or own["last_picks"]):
+        if square in centres:
+            x, y = centres[square]
+            picture.rect(x - 18, y - 18, 36, 36, "none", rx=5, stroke=INK, stroke_width=3, stroke_dasharray=dashes)
+
+
+def _stock(picture: Canvas, land: str, before: str, own: Own | None) -> None:
+    columns = {"Left": [land.count(letter) for letter in EMBLEMS]}
+    columns["Just gone"] = [before.count(letter) - land.count(letter) for letter in EMBLEMS]
     if own:
         columns["Yours"] = list(Haul(**own["total"]).counts)
-        _shapes(picture, own)
-    else:
-        picture.text(574, PANEL + 70, "Faded squares went last round.", 14, FAINT)
-        picture.text(574, PANEL + 92, "Who got them is secret until the end.", 14, FAINT)
     for row, letter in enumerate(EMBLEMS):
-        _emblems(picture, [(50, PANEL + 34 + 38 * row)], letter)
-        picture.text(78, PANEL + 34 + 38 * row, CROPS.get(letter, "stone"), 15)
+        _emblems(picture, [(28, 52 + 39 * row)], letter)
+        picture.text(54, 52 + 39 * row, CROPS.get(letter, "stone"), 15)
     for column, (name, counts) in enumerate(columns.items()):
-        picture.label(200 + 130 * column, PANEL + 2, name, 13, FAINT)
+        picture.label(134 + 66 * column, 18, name, SMALL, FAINT)
         for row, count in enumerate(counts):
-            picture.label(200 + 130 * column, PANEL + 34 + 38 * row, count, 18, font_weight="bold")
+            picture.label(134 + 66 * column, 52 + 39 * row, count, 18, font_weight="bold")
 
 
-def _shapes(picture: Picture, own: Own) -> None:
-    picture.text(574, PANEL + 2, "Your shapes (pale ones are resting)", 13, FAINT)
+def _shapes(picture: Canvas, own: Own) -> None:
+    picture.text(12, 18, "Your shapes (pale ones are resting)", SMALL, FAINT)
     for place, shape in enumerate(shape for shape, size in SIZE.items() if size > 1):
-        x, y = 574 + 70 * (place // 2), PANEL + 52 + 76 * (place % 2)
+        x, y = 12 + 72 * (place // 2), 72 + 80 * (place % 2)
         for across, up in cells(shape):
             picture.rect(x + 14 * across, y - 14 * up, 13, 13, LINE if shape in own["resting"] else INK)
-        picture.text(x, y + 25, shape, 12, FAINT)
+        picture.text(x, y + 25, shape, SMALL, FAINT)
 
 
-def _results(picture: Picture, view: FieldsView, reckoning: Reckoning) -> None:
-    for row, goal in enumerate(GOALS):
-        picture.text(24, PANEL + 40 + 30 * row, goal.capitalize(), 14, FAINT)
-    for seat, result in enumerate(reckoning["results"]):
-        x = 100 + (seat + 0.5) * 750 / view["seats"]
-        picture.seat_badge(x, PANEL + 4, seat, 13, to_move=seat in view["to_move"])
+def _results(picture: Canvas, view: FieldsView, reckoning: Reckoning, first: int) -> None:
+    for column, goal in enumerate(GOALS):
+        picture.label(62 + 63 * column, 16, goal.capitalize(), SMALL, FAINT)
+    for row, result in enumerate(reckoning["results"][first : first + SEATS_A_PANEL]):
+        seat, y = first + row, 42 + 27 * row
+        picture.seat_badge(18, y, seat, 11, to_move=seat in view["to_move"])
         scores = (result["quality"], result["quantity"], result["average"])
-        for row, (goal, score) in enumerate(zip(GOALS, scores, strict=True)):
+        for column, (goal, score) in enumerate(zip(GOALS, scores, strict=True)):
             if seat in reckoning["winners"][goal]:
-                picture.rect(x - 27, PANEL + 27 + 30 * row, 54, 26, GOLD, rx=13)
-            picture.label(x, PANEL + 40 + 30 * row, f"{score:g}", 17)
+                picture.rect(38 + 63 * column, y - 12, 48, 24, GOLD, rx=12)
+            picture.label(62 + 63 * column, y, f"{score:g}", 15)
         colour = LEAF if seat in reckoning["tokens"] else "#b8432f"
-        picture.label(x, PANEL + 130, _fate(reckoning, seat), 11, colour, font_weight="bold")
+        picture.text(220, y, _fate(reckoning, seat), SMALL, colour, font_weight="bold")
+
+
+def _votes(reckoning: Reckoning) -> list[str]:
     votes = Counter((vote["about"], vote["choice"]) for vote in reckoning["votes"] if vote["choice"] is not None)
-    tally = (f"{about} votes for seat {seat}: {count}" for (about, seat), count in votes.items())
-    picture.text(24, PANEL + 160, "; ".join(tally), 12, FAINT)
+    return [f"{about.capitalize()} votes for seat {seat}: {count}" for (about, seat), count in votes.items()]

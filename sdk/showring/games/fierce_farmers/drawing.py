@@ -1,12 +1,12 @@
 """Fierce Farmers, drawn for a terminal and as an image."""
 
 import re
-from textwrap import wrap
 
 from showring.games.fierce_farmers.beds import CROPS, GRID, NEEDS
 from showring.games.fierce_farmers.goods import GOLD, Stock, describe
 from showring.games.fierce_farmers.view import BedView, FierceFarmersView
-from showring.games.svg import FAINT, INK, LINE, WATER, WHITE, Picture, seat_colour, whose_turn
+from showring.games.layout import LEADING, Layout, wrapped, write
+from showring.games.svg import INK, WATER, WHITE, Canvas, seat_colour, whose_turn
 
 TINTS = {"root": "#f3bd85", "legume": "#e6e68f", "leaf": "#a9d79a"}
 TASKS = {
@@ -20,7 +20,8 @@ TASKS = {
     "business": "direct business",
     "auction": "sealed bids",
 }
-SQUARE, LEFT, TOP, PANEL = 84, 30, 44, 550
+SQUARE, LEFT, TOP = 84, 24, 2
+HOLDINGS_LINES = 8
 
 
 def text(view: FierceFarmersView) -> str:
@@ -41,18 +42,15 @@ def text(view: FierceFarmersView) -> str:
 
 
 def svg(view: FierceFarmersView) -> str:
-    picture = Picture("Fierce Farmers Fight For Farmland", 900, 700)
-    picture.heading(_headline(view))
+    layout = Layout("Fierce Farmers Fight For Farmland", _headline(view))
+    picture = layout.board(532, 530)
     for name, (x, y) in zip(GRID.names, picture.board(GRID, LEFT, TOP, SQUARE), strict=True):
         _bed(picture, x, y, view["beds"][name])
-    picture.text(LEFT, 578, "White is nitrogen, black fertilizer, blue water. A ringed crop is protected.", 11, FAINT)
-    for number, line in enumerate(view["log"]):
-        picture.text(LEFT, 599 + number * 17, line, 13, INK if number == len(view["log"]) - 1 else FAINT)
     for seat in range(len(view["stock"])):
-        _holdings(picture, PANEL, TOP + seat * 144, view, seat)
-    for number, line in enumerate(_wrapped(_lots(view))):
-        picture.text(PANEL, 630 + number * 17, line, 12)
-    return str(picture)
+        _holdings(layout, view, seat)
+    layout.log(view["log"], rows=8)
+    layout.note("White is nitrogen, black fertilizer, blue water. A ringed crop is protected.", _lots(view), rows=8)
+    return str(layout)
 
 
 def _headline(view: FierceFarmersView) -> str:
@@ -73,10 +71,10 @@ def _lots(view: FierceFarmersView) -> str:
 
 def _wrapped(words: str) -> list[str]:
     """Lines for the panel, with each amount kept beside its goods."""
-    return wrap(re.sub(r"(?<=\d) ", "\N{NO-BREAK SPACE}", words), 50, break_on_hyphens=False)
+    return wrapped([re.sub(r"(?<=\d) ", "\N{NO-BREAK SPACE}", words)])
 
 
-def _bed(picture: Picture, x: float, y: float, bed: BedView) -> None:
+def _bed(picture: Canvas, x: float, y: float, bed: BedView) -> None:
     if bed["owner"] is not None:
         tint = TINTS.get(bed["crop"] or "", "none")
         picture.rect(x - 39, y - 39, 78, 78, tint, rx=7, stroke=seat_colour(bed["owner"]), stroke_width=3.5)
@@ -86,7 +84,7 @@ def _bed(picture: Picture, x: float, y: float, bed: BedView) -> None:
         picture.label(x + 3, y + 4, f"{bed['water']}/{bed['reservoir']}", 15, WHITE, font_weight="bold")
         return
     if crop := bed["crop"]:
-        picture.label(x + 10, y - 26, f"needs {NEEDS[crop].water}", 11, "#1b5b91")
+        picture.label(x + 11, y - 26, f"need {NEEDS[crop].water}", 11, "#1b5b91")
         picture.label(x, y - 4, crop, 14, font_weight="bold")
     if bed["protected"]:
         picture.rect(x - 34, y - 15, 68, 23, "none", rx=11, stroke=INK, stroke_width=2)
@@ -96,13 +94,12 @@ def _bed(picture: Picture, x: float, y: float, bed: BedView) -> None:
         picture.label(x - 23 + 23 * place, y + 23, count, 13, ink)
 
 
-def _holdings(picture: Picture, x: float, y: float, view: FierceFarmersView, seat: int) -> None:
+def _holdings(layout: Layout, view: FierceFarmersView, seat: int) -> None:
     stock = dict(view["stock"][seat])
-    picture.rect(x, y, 336, 137, WHITE, rx=8, stroke=LINE)
-    picture.seat_badge(x + 22, y + 20, seat, 11, to_move=seat in view["to_move"])
-    picture.text(x + 44, y + 20, f"beds {view['scores'][seat]}, gold {stock.pop(GOLD, 0)}", 15, font_weight="bold")
-    lines = [(line, INK) for line in _wrapped(describe(stock))]
-    if view["deals"][seat]:
-        lines += [(line, seat_colour(seat)) for line in _wrapped(_deals(view["deals"][seat]))]
-    for number, (line, colour) in enumerate(lines[:7]):
-        picture.text(x + 10, y + 44 + number * 14, line, 12, colour)
+    gold = stock.pop(GOLD, 0)
+    held, deals = _wrapped(describe(stock)), _wrapped(_deals(view["deals"][seat])) if view["deals"][seat] else []
+    picture = layout.panel(38 + LEADING * max(HOLDINGS_LINES, len(held) + len(deals)))
+    picture.seat_badge(22, 20, seat, 11, to_move=seat in view["to_move"])
+    picture.text(44, 20, f"beds {view['scores'][seat]}, gold {gold}", 15, font_weight="bold")
+    write(picture, 8, 44, held)
+    write(picture, 8, 44 + LEADING * len(held), deals, seat_colour(seat))

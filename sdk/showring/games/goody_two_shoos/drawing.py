@@ -3,9 +3,10 @@
 from showring.games.cards import card_back, card_face
 from showring.games.fantaseeds import SHOO, SHOOS, draw_cards, draw_shape, listed
 from showring.games.goody_two_shoos.view import GoodyView, Trick
-from showring.games.svg import FAINT, GOLD, GRASS, LINE, Picture, whose_turn
+from showring.games.layout import PANEL, SMALL, Layout
+from showring.games.svg import FAINT, GOLD, GRASS, LINE, Canvas, whose_turn
 
-WIDTH, HEIGHT, TABLE_LEFT = 800, 600, 96
+COLUMN, NARROWEST_TABLE = 96, 480
 
 
 def text(view: GoodyView) -> str:
@@ -29,25 +30,26 @@ def text(view: GoodyView) -> str:
 
 def svg(view: GoodyView) -> str:
     seats = len(view["scores"])
-    picture = Picture("Goody Two Shoos", WIDTH, HEIGHT)
-    picture.heading(_heading(view))
-    picture.rect(16, 176, WIDTH - 32, 270, GRASS, rx=16)
-    columns = [TABLE_LEFT + (seat + 0.5) * (WIDTH - 24 - TABLE_LEFT) / seats for seat in range(seats)]
-    picture.text(26, 104, "Points", 13, FAINT)
+    layout = Layout("Goody Two Shoos", _heading(view))
+    picture = layout.board(max(NARROWEST_TABLE, COLUMN * seats), 440)
+    picture.rect(0, 130, picture.width, 310, GRASS, rx=16)
+    columns = [(seat + 0.5) * picture.width / seats for seat in range(seats)]
     for seat, x in enumerate(columns):
         _seat(picture, x, view, seat)
-    _trick(picture, "This trick", view["trick"], columns, 204, 80)
+    _trick(picture, "This trick", view["trick"], columns, 182, 80)
     if view["last_trick"]:
-        _trick(picture, "Last trick", view["last_trick"], columns, 360, 52)
-    card_back(picture, 24, 484, 60, 84, view["deck_size"])
-    picture.text(24, 468, "Deck", 13, FAINT)
-    picture.text(104, 468, "Centre", 13, FAINT)
-    draw_cards(picture, 104, 484, [SHOO] * (SHOOS - sum(view["shoos"])), 60)
+        _trick(picture, "Last trick", view["last_trick"], columns, 354, 54)
+    picture = layout.panel(112, None)
+    picture.text(10, 10, "Deck", SMALL, FAINT)
+    card_back(picture, 10, 24, 60, 84, view["deck_size"])
+    picture.text(90, 10, "Centre", SMALL, FAINT)
+    draw_cards(picture, 90, 24, [SHOO] * (SHOOS - sum(view["shoos"])), 60)
+    layout.note(f"{_star_rule(view).capitalize()}.", "Under each seat: its points, stars and cards in hand.")
     if view["seat"] is not None:
-        picture.text(320, 468, f"Seat {view['seat']}'s hand", 13, FAINT)
-        draw_cards(picture, 320, 484, view["hand"], 60)
-    picture.text(WIDTH - 16, 22, _star_rule(view).capitalize(), 14, FAINT, text_anchor="end")
-    return str(picture)
+        picture = layout.panel(112, None)
+        picture.text(10, 10, f"Seat {view['seat']}'s hand", SMALL, FAINT)
+        draw_cards(picture, 10, 24, view["hand"], 60, PANEL - 20)
+    return str(layout)
 
 
 def _heading(view: GoodyView) -> str:
@@ -63,21 +65,21 @@ def _by_seat(trick: Trick, seats: int) -> dict[int, str]:
     return {(trick["leader"] + step) % seats: card for step, card in enumerate(trick["cards"])}
 
 
-def _seat(picture: Picture, x: float, view: GoodyView, seat: int) -> None:
-    picture.seat_badge(x, 68, seat, 16, to_move=seat in view["to_move"])
-    picture.label(x, 104, view["scores"][seat], 22, font_weight="bold")
-    draw_shape(picture, x - 30, 130, 8, "star")
-    picture.text(x - 17, 130, view["stars"][seat], 15)
-    card_back(picture, x + 12, 120, 14, 20)
-    picture.text(x + 31, 130, view["hand_sizes"][seat], 15)
+def _seat(picture: Canvas, x: float, view: GoodyView, seat: int) -> None:
+    picture.seat_badge(x, 22, seat, 16, to_move=seat in view["to_move"])
+    picture.label(x, 58, view["scores"][seat], 22, font_weight="bold")
+    draw_shape(picture, x - 32, 84, 8, "star")
+    picture.text(x - 21, 84, view["stars"][seat], 15)
+    card_back(picture, x + 8, 74, 14, 20)
+    picture.text(x + 26, 84, view["hand_sizes"][seat], 15)
     for shoo in range(held := view["shoos"][seat]):
-        draw_shape(picture, x + 32 * shoo - 16 * (held - 1), 159, 12, SHOO)
+        draw_shape(picture, x + 32 * shoo - 16 * (held - 1), 112, 12, SHOO)
 
 
-def _trick(picture: Picture, name: str, trick: Trick, columns: list[float], top: float, width: float) -> None:
+def _trick(picture: Canvas, name: str, trick: Trick, columns: list[float], top: float, width: float) -> None:
     height, cards = width * 1.4, _by_seat(trick, len(columns))
-    picture.text(26, top + height / 2, name, 13, FAINT)
-    picture.label(columns[trick["leader"]], top - 14, "lead", 12, FAINT)
+    picture.text(12, top - 35, name, 13, FAINT)
+    picture.label(columns[trick["leader"]], top - 16, "lead", 12, FAINT)
     for seat, x in enumerate(columns):
         left = x - width / 2
         if seat == trick["winner"]:

@@ -5,9 +5,11 @@ from showring.games.hickonomics.components import BUMPER, CROPS, FINES
 from showring.games.hickonomics.land import GRID
 from showring.games.hickonomics.rules import PLANTING_TURNS
 from showring.games.hickonomics.view import Farm, HickView, Market, Plot
-from showring.games.svg import FAINT, GOLD, INK, LINE, SOIL, WHITE, Picture, seat_colour, whose_turn
+from showring.games.layout import LEADING, PANEL, SMALL, Layout
+from showring.games.svg import FAINT, GOLD, INK, LINE, SOIL, WHITE, Canvas, seat_colour, whose_turn
+from showring.words import counted
 
-WIDTH, HEIGHT, LAND_TOP, PLOT_HEIGHT = 900, 675, 200, 62
+LAND_TOP, PLOT_HEIGHT, MARKET_HEIGHT = 40, 48, 32
 RED = "#b8432f"
 TINTS = {
     "peppergrass": "#cfe3b0",
@@ -28,7 +30,8 @@ def text(view: HickView) -> str:
     lines += ["".join(part.ljust(24) for part in row).rstrip() for row in zip(*lands, strict=True)]
     lines.append("A card's first letters (??? if face down), the neighbour that planted it, and x if it is spent.")
     for seat, farm in enumerate(view["farms"]):
-        lines.append(f"seat {seat}: {view['scores'][seat]} points; " + "; ".join(filter(None, _belongings(farm))))
+        holdings = "; ".join(filter(None, _belongings(farm)))
+        lines.append(f"seat {seat}: {counted(view['scores'][seat], 'point')}; {holdings}")
     markets = (f"{town} {market['value']}{_held_by(market)}" for town, market in view["markets"].items())
     lines += filter(None, [f"markets: {', '.join(markets)}", _news(view)])
     if view["seat"] is not None:
@@ -37,23 +40,19 @@ def text(view: HickView) -> str:
 
 
 def svg(view: HickView) -> str:
-    picture = Picture("Hick'onomics", WIDTH, HEIGHT)
-    picture.heading(_heading(view))
-    width = (WIDTH - 24) / len(view["markets"])
-    for place, town in enumerate(view["markets"]):
-        _market(picture, 16 + place * width, width - 8, view, town)
-    width = (WIDTH - 24) / len(view["farms"])
+    layout = Layout("Hick'onomics", _heading(view))
     for seat in range(len(view["farms"])):
-        _farm(picture, 16 + seat * width, width - 10, view, seat)
-    picture.text(16, 548, _news(view), 16, font_weight="bold")
-    picture.text(16, 578, "Deck", 13, FAINT)
-    card_back(picture, 16, 592, 62, 70, view["deck_size"])
+        _farm(layout.panel(LAND_TOP + GRID.height * PLOT_HEIGHT + 44), view, seat)
+    picture = layout.panel(MARKET_HEIGHT * len(view["markets"]), None)
+    for place, town in enumerate(view["markets"]):
+        _market(picture, MARKET_HEIGHT * place, view, town)
+    layout.note(f"{counted(view['deck_size'], 'card')} in the deck.", _news(view), rows=4, fill=INK)
     if view["seat"] is not None:
-        picture.text(110, 578, f"Seat {view['seat']}'s hand", 13, FAINT)
-    step = min(84, 780 / max(len(view["hand"]), 1))
-    for place, card in enumerate(view["hand"]):
-        _card(picture, 110 + place * step, 592, step - 6, 70, card, view["season"])
-    return str(picture)
+        picture = layout.panel(22 + PLOT_HEIGHT * max(3, (len(view["hand"]) + 2) // 3), None)
+        picture.text(4, 8, f"Seat {view['seat']}'s hand", SMALL, FAINT)
+        for place, card in enumerate(view["hand"]):
+            _card(picture, 2 + place % 3 * 100, 22 + place // 3 * PLOT_HEIGHT, 96, 44, card, view["season"])
+    return str(layout)
 
 
 def _heading(view: HickView) -> str:
@@ -102,34 +101,37 @@ def _land_text(farm: Farm, owner: int) -> str:
     return f"    seat {owner}\n{GRID.text(cell)}"
 
 
-def _market(picture: Picture, x: float, width: float, view: HickView, town: str) -> None:
+def _market(picture: Canvas, top: float, view: HickView, town: str) -> None:
     market, is_up = view["markets"][town], view["phase"] == "bid" and view["town"] == town
-    picture.rect(x, 44, width, 92, GOLD if is_up else SOIL if market["bids"] else WHITE, rx=10, stroke=LINE)
-    picture.text(x + 10, 60, town.capitalize(), 15, font_weight="bold")
-    picture.text(x + 10, 90, market["value"], 28, font_weight="bold")
-    if market["owner"] is not None:
-        picture.seat_badge(x + width - 24, 90, market["owner"], 14)
+    picture.rect(0, top, PANEL, 28, GOLD if is_up else SOIL if market["bids"] else WHITE, rx=8, stroke=LINE)
+    picture.label(20, top + 14, market["value"], 18, font_weight="bold")
+    picture.text(40, top + 14, town.capitalize(), 14)
     for seat, bid in enumerate(market["bids"]):
-        picture.label(x + 17 + 21 * seat, 122, bid, 14, seat_colour(seat), font_weight="bold")
+        picture.label(162 + 23 * seat, top + 14, bid, 14, seat_colour(seat), font_weight="bold")
+    if market["owner"] is not None:
+        picture.seat_badge(PANEL - 16, top + 14, market["owner"], 11)
 
 
-def _farm(picture: Picture, x: float, width: float, view: HickView, seat: int) -> None:
-    farm, across = view["farms"][seat], width / GRID.width
-    picture.seat_badge(x + 18, 172, seat, 14, to_move=seat in view["to_move"])
-    picture.text(x + 42, 172, f"{view['scores'][seat]} points", 17, font_weight="bold")
-    picture.rect(x, LAND_TOP, width, GRID.height * PLOT_HEIGHT, SOIL, rx=6, stroke=seat_colour(seat), stroke_width=2)
+def _farm(picture: Canvas, view: HickView, seat: int) -> None:
+    farm, across, height = view["farms"][seat], (PANEL - 12) / GRID.width, GRID.height * PLOT_HEIGHT
+    holdings, *troubles = filter(None, _belongings(farm))
+    picture.seat_badge(22, 20, seat, 12, to_move=seat in view["to_move"])
+    picture.text(44, 20, counted(view["scores"][seat], "point"), 16, font_weight="bold")
+    picture.text(PANEL - 8, 20, holdings, SMALL, text_anchor="end")
+    picture.rect(6, LAND_TOP, PANEL - 12, height, SOIL, rx=6, stroke=seat_colour(seat), stroke_width=2)
     for name, square in GRID.by_name.items():
         column, row = GRID.place(square)
-        left, top = x + column * across + 2, LAND_TOP + (GRID.height - 1 - row) * PLOT_HEIGHT + 3
+        left, top = 8 + column * across, LAND_TOP + (GRID.height - 1 - row) * PLOT_HEIGHT + 3
         if name in farm["land"]:
             _plot(picture, left, top, across - 4, farm["land"][name], view, seat)
         else:
-            picture.label(left + across / 2, top + PLOT_HEIGHT / 2, name, 12, FAINT)
-    for number, line in enumerate(filter(None, _belongings(farm))):
-        picture.text(x, 466 + 21 * number, line, 13, RED if line.startswith("Busted") else INK)
+            picture.label(left + across / 2, top + PLOT_HEIGHT / 2, name, SMALL, FAINT)
+    for number, line in enumerate(troubles):
+        y = LAND_TOP + height + 14 + LEADING * number
+        picture.text(8, y, line, SMALL, RED if line.startswith("Busted") else INK)
 
 
-def _plot(picture: Picture, x: float, y: float, width: float, plot: Plot, view: HickView, owner: int) -> None:
+def _plot(picture: Canvas, x: float, y: float, width: float, plot: Plot, view: HickView, owner: int) -> None:
     height = PLOT_HEIGHT - 6
     if plot["card"]:
         _card(picture, x, y, width, height, plot["card"], view["season"])
@@ -144,10 +146,10 @@ def _plot(picture: Picture, x: float, y: float, width: float, plot: Plot, view: 
         picture.seat_badge(x + 10, y + 10, plot["by"], 8)
 
 
-def _card(picture: Picture, x: float, y: float, width: float, height: float, card: str, season: str) -> None:
+def _card(picture: Canvas, x: float, y: float, width: float, height: float, card: str, season: str) -> None:
     is_messin = card not in CROPS and card not in BUMPER
     ink = WHITE if is_messin else INK
     card_face(picture, x, y, width, height, fill="#4a4038" if is_messin else TINTS.get(card, WHITE))
     sign = CROPS[card][season] if card in CROPS else SIGNS[card]
-    picture.label(x + width / 2, y + height * 0.38, sign, 22, ink, font_weight="bold")
-    picture.label(x + width / 2, y + height * 0.78, card, min(13, 1.55 * width / len(card)), ink)
+    picture.label(x + width / 2, y + height * 0.33, sign, 19, ink, font_weight="bold")
+    picture.label(x + width / 2, y + height * 0.76, card, SMALL, ink)

@@ -4,10 +4,11 @@ import math
 from collections.abc import Container
 
 from showring.games.cards import card_face
+from showring.games.layout import Layout
 from showring.games.parched.board import EDGES, FIELDS, GRID, LAYOUTS, SOURCE, channels, flow
 from showring.games.parched.rules import CARDS, NO_CARDS, ParchedState, side_of
 from showring.games.parched.view import ParchedView, Round
-from showring.games.svg import FAINT, GOLD, GRASS, INK, LINE, SOIL, WATER, WHITE, Picture, seat_colour, whose_turn
+from showring.games.svg import FAINT, GOLD, GRASS, INK, LINE, SOIL, WATER, WHITE, Canvas, seat_colour, whose_turn
 
 CROPS = ("hops", "coffee")
 DRY = "#a68a5b"
@@ -39,14 +40,14 @@ def text(view: ParchedView) -> str:
 
 
 def svg(view: ParchedView) -> str:
-    picture = Picture("Parched", 820, 600)
-    picture.heading(_heading(view))
+    layout = Layout("Parched", _heading(view))
+    picture = layout.board(530, 462)
     wet = flow(ParchedState.from_view(view).board)
-    for square, layout in view["board"].items():
+    for square, tile in view["board"].items():
         x, y = _centre(square)
         fill = GOLD if square == view["round"]["permit"] else SOIL
-        _tile(picture, x, y, STEP, layout, fill, {edge for place, edge in wet if place == square})
-        picture.label(x - STEP * 0.55, y, square, 12)
+        _tile(picture, x, y, STEP, tile, fill, {edge for place, edge in wet if place == square})
+        picture.label(x - STEP * 0.52, y, square, 12)
     if (last := view["last_round"]) and last["permit"]:
         _octagon(picture, *_centre(last["permit"]), STEP - 3, "none", INK, "5 5")
     x, y = _centre(SOURCE)
@@ -60,10 +61,9 @@ def svg(view: ParchedView) -> str:
         for place, seat in enumerate(owners):
             picture.seat_badge(x + 26 * place - 13 * (len(owners) - 1), y + 16, seat, 11)
     for seat in range(len(view["fields"])):
-        _holdings(picture, 590, 64 + seat * 118, view, seat)
-    for number, line in enumerate(_news(view)):
-        picture.text(16, 558 + 22 * number, line, 15)
-    return str(picture)
+        _holdings(layout.panel(64 if view["variant"] == NO_CARDS else 112), 26, 32, view, seat)
+    layout.note(*_news(view), rows=6, fill=INK)
+    return str(layout)
 
 
 def _heading(view: ParchedView) -> str:
@@ -97,11 +97,11 @@ def _direction(edge: str) -> tuple[int, int]:
 
 def _centre(square: str) -> tuple[float, float]:
     right, up = _position(square)
-    return 284 + STEP * right, 470 - STEP * up
+    return 265 + STEP * right, 406 - STEP * up
 
 
 def _octagon(
-    picture: Picture, x: float, y: float, step: float, fill: str, stroke: str = FAINT, dashes: str = "none"
+    picture: Canvas, x: float, y: float, step: float, fill: str, stroke: str = FAINT, dashes: str = "none"
 ) -> None:
     reach = step / math.sqrt(2) / math.cos(math.pi / 8)
     angles = [(corner + 0.5) * math.pi / 4 for corner in range(8)]
@@ -109,7 +109,7 @@ def _octagon(
     picture.polygon(corners, fill, stroke=stroke, stroke_width=1.5, stroke_dasharray=dashes)
 
 
-def _tile(picture: Picture, x: float, y: float, step: float, layout: str, fill: str, wet: Container[str]) -> None:
+def _tile(picture: Canvas, x: float, y: float, step: float, layout: str, fill: str, wet: Container[str]) -> None:
     _octagon(picture, x, y, step, fill)
     for channel in channels(layout):
         ends = [f"{x + across * step / 2:g} {y + down * step / 2:g}" for across, down in map(_direction, channel)]
@@ -118,16 +118,16 @@ def _tile(picture: Picture, x: float, y: float, step: float, layout: str, fill: 
         picture.add("path", d=path, fill="none", stroke=colour, stroke_width=step / 6)
 
 
-def _holdings(picture: Picture, x: float, y: float, view: ParchedView, seat: int) -> None:
+def _holdings(picture: Canvas, x: float, y: float, view: ParchedView, seat: int) -> None:
     picture.seat_badge(x, y, seat, 13, to_move=seat in view["to_move"])
     picture.text(x + 22, y, CROPS[side_of(seat)], 16, font_weight="bold")
     for place, tile in enumerate(view["reserves"][seat]):
-        _tile(picture, x + 126 + 60 * place, y, 38, LAYOUTS[tile][0], SOIL, ())
+        _tile(picture, x + 130 + 58 * place, y, 38, LAYOUTS[tile][0], SOIL, ())
     if view["variant"] == NO_CARDS:
         return
     for place, card in enumerate(CARDS):
         left, held = x - 14 + 34 * place, card in view["cards"][seat]
-        card_face(picture, left, y + 34, 30, 42, fill=WHITE if held else "none", stroke=INK if held else LINE)
-        picture.label(left + 15, y + 55, card, 18, INK if held else LINE)
+        card_face(picture, left, y + 30, 30, 42, fill=WHITE if held else "none", stroke=INK if held else LINE)
+        picture.label(left + 15, y + 51, card, 18, INK if held else LINE)
     if len(view["fields"]) == 4 and seat in view["priority"] and view["to_move"]:
-        picture.text(x + 160, y + 55, "priority", 13, FAINT)
+        picture.text(x + 190, y + 51, "priority", 13, FAINT)

@@ -18,6 +18,7 @@ class ReapWhatYouSow(Game):
     summary = "Fill your cups with pure beans, and slip weeds and larvae into everyone else's."
     seat_counts = (5,)
     default_seats = 5
+    colour_order = drawing.COLOUR_ORDER
     view_type = ReapWhatYouSowView
     search_moves = 40
     playout_moves = 0

@@ -1,16 +1,18 @@
 """You Reap What You (and others) Sow, drawn for a terminal and as an image."""
 
-from textwrap import wrap
-
 from showring.games.cards import copies
+from showring.games.layout import PANEL, SMALL, Layout
 from showring.games.reap_what_you_sow.beans import CROPS, GRID, LARVA, describe, tally
 from showring.games.reap_what_you_sow.view import PlotView, ReapWhatYouSowView
-from showring.games.svg import FAINT, INK, LINE, WHITE, Picture, whose_turn
+from showring.games.svg import FAINT, WHITE, Canvas, seat_colour, whose_turn
+from showring.words import counted
 
-COLOURS = dict(zip((*CROPS, LARVA), ("#3f5fc4", "#d8342a", "#3b8a35", "#c68f00", "#8a45a8", "#111111"), strict=True))
+#: Each seat grows one crop and has its colour: blue, red, green, ochre and purple.
+COLOUR_ORDER = (1, 0, 2, 4, 3)
+COLOURS = {crop: seat_colour(seat, COLOUR_ORDER) for seat, crop in enumerate(CROPS)} | {LARVA: "#111111"}
 UNKNOWN = "#b5ad9c"
 BEANS_DRAWN = 12
-SQUARE, LEFT, TOP, PANEL = 98, 30, 44, 540
+SQUARE, LEFT, TOP = 98, 24, 2
 
 
 def text(view: ReapWhatYouSowView) -> str:
@@ -36,26 +38,20 @@ def text(view: ReapWhatYouSowView) -> str:
 
 
 def svg(view: ReapWhatYouSowView) -> str:
-    picture = Picture("You Reap What You (and others) Sow", 860, 630)
-    picture.heading(_headline(view))
+    layout = Layout("You Reap What You (and others) Sow", _headline(view))
+    picture = layout.board(518, 516)
     for name, (x, y) in zip(GRID.names, picture.board(GRID, LEFT, TOP, SQUARE), strict=True):
         if plot := view["plots"].get(name):
             _plot(picture, x, y, plot)
         else:
             picture.rect(x - 45, y - 45, 90, 90, "#4a4036", rx=8)
             picture.label(x, y, "infested", 14, WHITE)
-    picture.text(LEFT, 578, "Face up", 14)
-    for place, kind in enumerate(view["row"]):
-        _bean(picture, LEFT + 110 + 82 * place, 572, kind, 13)
-        picture.label(LEFT + 110 + 82 * place, 591, kind, 12)
-    picture.text(LEFT, 614, "A grey bean's kind is hidden. A crop is followed by one of the next two.", 11, FAINT)
+    _face_up(layout.panel(86), view)
     for seat in range(len(CROPS)):
-        _grower(picture, PANEL, TOP + seat * 66, view, seat)
-    picture.text(PANEL, 388, _bag(view), 13, font_weight="bold")
-    lines = [part for line in view["log"] for part in wrap(line, 46)][-10:]
-    for number, line in enumerate(lines):
-        picture.text(PANEL, 420 + number * 20, line, 12, INK if line in view["log"][-1] else FAINT)
-    return str(picture)
+        _grower(layout.panel(60), view, seat)
+    layout.log(view["log"], rows=8)
+    layout.note("A grey bean's kind is hidden. A crop is followed by one of the next two.")
+    return str(layout)
 
 
 def _headline(view: ReapWhatYouSowView) -> str:
@@ -73,41 +69,42 @@ def _beans(plot: PlotView) -> list[str | None]:
     return [*copies(plot["left_over"]), *copies(plot["yours"]), *[None] * hidden]
 
 
-def _bean(picture: Picture, x: float, y: float, kind: str | None, size: float = 6.5) -> None:
+def _bean(picture: Canvas, x: float, y: float, kind: str | None, size: float = 6.5) -> None:
     picture.add("ellipse", cx=x, cy=y, rx=size, ry=size * 0.72, fill=COLOURS[kind] if kind else UNKNOWN)
 
 
-def _badge(picture: Picture, x: float, y: float, seat: int, radius: float) -> None:
-    """A seat goes by its crop's colour here: a second set of colours would clash with the beans'."""
-    picture.circle(x, y, radius, COLOURS[CROPS[seat]])
-    picture.label(x, y, seat, radius * 1.2, WHITE, font_weight="bold")
-
-
-def _plot(picture: Picture, x: float, y: float, plot: PlotView) -> None:
+def _plot(picture: Canvas, x: float, y: float, plot: PlotView) -> None:
     if crop := plot["crop"]:
         cup = [(x - 43, y - 40), (x + 43, y - 40), (x + 33, y + 42), (x - 33, y + 42)]
         picture.polygon(cup, WHITE, stroke=COLOURS[crop], stroke_width=4, stroke_linejoin="round")
         picture.label(x, y - 28, crop, 13, font_weight="bold")
-        _badge(picture, x - 17, y - 9, CROPS.index(crop), 8)
+        picture.seat_badge(x - 17, y - 9, CROPS.index(crop), 9, fill=COLOURS[crop])
     else:
-        picture.label(x, y - 28, f"after {plot['follows']}", 12, FAINT)
+        picture.label(x, y - 38, "after", 12, FAINT)
+        picture.label(x, y - 24, plot["follows"], 12, FAINT)
     if beans := _beans(plot):
         picture.label(x + 12, y - 9, len(beans), 16)
     for place, kind in enumerate(beans[:BEANS_DRAWN]):
         _bean(picture, x - 21 + place % 4 * 14, y + 33 - place // 4 * 11, kind)
 
 
-def _grower(picture: Picture, x: float, y: float, view: ReapWhatYouSowView, seat: int) -> None:
+def _face_up(picture: Canvas, view: ReapWhatYouSowView) -> None:
+    picture.text(10, 16, _bag(view), SMALL, font_weight="bold")
+    for place, kind in enumerate(view["row"]):
+        x, y = 18 + place % 3 * 96, 44 + place // 3 * 24
+        _bean(picture, x, y, kind, 9)
+        picture.text(x + 12, y, kind, SMALL)
+
+
+def _grower(picture: Canvas, view: ReapWhatYouSowView, seat: int) -> None:
     grower = view["growers"][seat]
-    picture.rect(x, y, 304, 60, WHITE, rx=8, stroke=LINE)
-    if seat in view["to_move"]:
-        picture.circle(x + 22, y + 20, 14, "none", stroke=INK, stroke_width=2)
-    _badge(picture, x + 22, y + 20, seat, 11)
-    picture.text(x + 42, y + 20, grower["crop"], 14, COLOURS[grower["crop"]], font_weight="bold")
-    picture.text(x + 296, y + 20, f"{grower['points']} points, {grower['cups']} farms", 14, text_anchor="end")
+    picture.seat_badge(22, 20, seat, 11, to_move=seat in view["to_move"], fill=COLOURS[grower["crop"]])
+    picture.text(42, 20, grower["crop"], 14, COLOURS[grower["crop"]], font_weight="bold")
+    standing = f"{counted(grower['points'], 'point')}, {counted(grower['cups'], 'farm')}"
+    picture.text(PANEL - 8, 20, standing, 14, text_anchor="end")
     known = view["hand"] if seat == view["seat"] else grower["shown"]
     hidden = grower["beans"] - sum(known.values())
     heaps: list[tuple[str | None, int]] = [*known.items(), *([(None, hidden)] if hidden else [])]
     for place, (kind, count) in enumerate(heaps):
-        _bean(picture, x + 18 + place * 41, y + 46, kind)
-        picture.text(x + 28 + place * 41, y + 46, count, 13)
+        _bean(picture, 18 + place * 41, 46, kind)
+        picture.text(28 + place * 41, 46, count, SMALL)

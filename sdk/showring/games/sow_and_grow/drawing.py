@@ -2,17 +2,20 @@
 
 from showring.games.cards import card_back
 from showring.games.fantaseeds import VALUE, draw_cards, listed
+from showring.games.layout import PANEL, SMALL, Layout
 from showring.games.sow_and_grow.rules import LUSH_BONUS, PAIR_BONUS, lushest, pairs
 from showring.games.sow_and_grow.view import SowView, Turn
-from showring.games.svg import FAINT, GRASS, SOIL, Picture, whose_turn
+from showring.games.svg import FAINT, GRASS, SOIL, Canvas, whose_turn
+from showring.words import counted
 
-WIDTH, HEIGHT, GARDENS_TOP, GARDENS_HEIGHT = 820, 620, 44, 440
+ROOM, CARDS_A_ROW = PANEL - 20, 10
 
 
 def text(view: SowView) -> str:
     lines = [f"{whose_turn(view['to_move'])}; deck: {view['deck_size']}"]
     for seat, garden in enumerate(view["gardens"]):
-        lines.append(f"seat {seat}: {view['scores'][seat]} points, holds {view['hand_sizes'][seat]}; {listed(garden)}")
+        points = counted(view["scores"][seat], "point")
+        lines.append(f"seat {seat}: {points}, holds {view['hand_sizes'][seat]}; {listed(garden)}")
     lines += [_told(turn) for turn in (view["last_turn"], view["turn"]) if turn and _played(turn)]
     if view["seat"] is not None:
         lines.append(f"your hand: {listed(view['hand'])}")
@@ -20,23 +23,21 @@ def text(view: SowView) -> str:
 
 
 def svg(view: SowView) -> str:
-    picture = Picture("Sow & Grow", WIDTH, HEIGHT)
-    picture.heading(whose_turn(view["to_move"]))
-    height = GARDENS_HEIGHT / len(view["gardens"])
+    layout = Layout("Sow & Grow", whose_turn(view["to_move"]))
     for seat in range(len(view["gardens"])):
-        _garden(picture, GARDENS_TOP + seat * height, height - 6, view, seat)
-    if view["last_turn"]:
-        _turn(picture, 44, "Last turn", view["last_turn"])
-    if view["to_move"]:
-        _turn(picture, 267, "This turn", view["turn"])
-    picture.text(16, 500, "Deck", 13, FAINT)
-    card_back(picture, 16, 516, 62, 87, view["deck_size"])
-    picture.text(96, 500, f"Discards: {len(view['discards'])}", 13, FAINT)
-    draw_cards(picture, 96, 516, view["discards"][-2:], 62)
+        _garden(layout, view, seat)
+    _turn(layout.panel(160, SOIL), "Last turn", view["last_turn"])
+    _turn(layout.panel(160, SOIL), "This turn", view["turn"] if view["to_move"] else None)
+    picture = layout.panel(104, None)
+    picture.text(10, 10, "Deck", SMALL, FAINT)
+    card_back(picture, 10, 24, 56, 78, view["deck_size"])
+    picture.text(90, 10, f"Discards: {len(view['discards'])}", SMALL, FAINT)
+    draw_cards(picture, 90, 24, view["discards"][-2:], 56)
     if view["seat"] is not None:
-        picture.text(346, 500, f"Seat {view['seat']}'s hand", 13, FAINT)
-        draw_cards(picture, 346, 516, view["hand"], 62)
-    return str(picture)
+        picture = layout.panel(104, None)
+        picture.text(10, 10, f"Seat {view['seat']}'s hand", SMALL, FAINT)
+        draw_cards(picture, 10, 24, view["hand"], 56, ROOM)
+    return str(layout)
 
 
 def _told(turn: Turn) -> str:
@@ -58,24 +59,28 @@ def _debt(turn: Turn) -> str:
     return f"owes {turn['owed']}" if turn["owed"] else ""
 
 
-def _garden(picture: Picture, top: float, height: float, view: SowView, seat: int) -> None:
-    garden, middle = view["gardens"][seat], top + height / 2
-    picture.rect(16, top, 572, height, GRASS, rx=10)
-    picture.seat_badge(42, middle, seat, 14, to_move=seat in view["to_move"])
-    picture.text(68, middle - 19, f"{view['scores'][seat]} points", 17, font_weight="bold")
-    picture.text(68, middle + 1, f"{view['hand_sizes'][seat]} in hand", 13, FAINT)
+def _garden(layout: Layout, view: SowView, seat: int) -> None:
+    garden = sorted(view["gardens"][seat], key=VALUE.__getitem__)
+    rows = [garden[first : first + CARDS_A_ROW] for first in range(0, max(1, len(garden)), CARDS_A_ROW)]
+    picture = layout.panel(56 + 60 * len(rows), GRASS)
+    picture.seat_badge(26, 26, seat, 14, to_move=seat in view["to_move"])
+    picture.text(52, 18, counted(view["scores"][seat], "point"), 17, font_weight="bold")
+    picture.text(PANEL - 10, 18, f"{view['hand_sizes'][seat]} in hand", SMALL, FAINT, text_anchor="end")
     bonuses = {"pairs": PAIR_BONUS * pairs(garden), "lush": LUSH_BONUS * (lushest(view["gardens"]) == seat)}
-    picture.text(68, middle + 19, ", ".join(f"{name} +{bonus}" for name, bonus in bonuses.items() if bonus), 12)
-    width = min(54, (height - 10) / 1.4)
-    draw_cards(picture, 190, middle - width * 0.7, sorted(garden, key=VALUE.__getitem__), width, room=390)
+    picture.text(52, 38, ", ".join(f"{name} +{bonus}" for name, bonus in bonuses.items() if bonus), SMALL)
+    for number, row in enumerate(rows):
+        draw_cards(picture, 10, 52 + 60 * number, row, 40, ROOM)
 
 
-def _turn(picture: Picture, top: float, name: str, turn: Turn) -> None:
-    picture.rect(600, top, 204, 211, SOIL, rx=10)
-    picture.seat_badge(620, top + 20, turn["seat"])
-    picture.text(638, top + 20, name, 15, font_weight="bold")
-    draw_cards(picture, 610, top + 40, _played(turn), 48)
-    picture.text(610, top + 122, _debt(turn), 14, font_weight="bold")
+def _turn(picture: Canvas, name: str, turn: Turn | None) -> None:
+    picture.text(38, 20, name, 15, font_weight="bold")
+    if not turn:
+        return
+    picture.seat_badge(20, 20, turn["seat"])
+    picture.text(PANEL - 10, 20, _debt(turn), 14, font_weight="bold", text_anchor="end")
+    draw_cards(picture, 10, 56, _played(turn), 50)
     if price := turn["revealed"] + turn["paid"]:
-        picture.text(610, top + 143, "Revealed, then paid" if turn["revealed"] else "Paid", 12, FAINT)
-        draw_cards(picture, 610, top + 155, price, 33, room=184)
+        picture.text(128, 46, "Revealed, then paid" if turn["revealed"] else "Paid", SMALL, FAINT)
+        first_row = max(4, (len(price) + 1) // 2)
+        draw_cards(picture, 128, 58, price[:first_row], 33, room=162)
+        draw_cards(picture, 128, 108, price[first_row:], 33, room=162)

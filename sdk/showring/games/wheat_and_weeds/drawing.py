@@ -3,15 +3,17 @@
 from collections import Counter
 
 from showring.games.hexes import Point, draw_hex
-from showring.games.svg import FAINT, GOLD, INK, LINE, SOIL, WHITE, Picture, seat_colour, whose_turn
+from showring.games.layout import PANEL, Layout, wrapped, write
+from showring.games.svg import FAINT, GOLD, INK, SOIL, WHITE, Canvas, seat_colour, whose_turn
 from showring.games.wheat_and_weeds.board import GRID, named, names
 from showring.games.wheat_and_weeds.pieces import CROPS
 from showring.games.wheat_and_weeds.rules import land_in
 from showring.games.wheat_and_weeds.view import Farmer, WheatAndWeedsView
+from showring.words import counted
 
 PHASES = {"choose": "choosing crops", "grow": "placing tiles", "last-card": "a last card each"}
 WEED, LEAF = "#26301c", "#a5d86e"
-RADIUS, LEFT, TOP, PANEL = 26, 14, 44, 630
+RADIUS, LEFT, TOP = 26, 2, 2
 
 
 def text(view: WheatAndWeedsView) -> str:
@@ -24,7 +26,7 @@ def text(view: WheatAndWeedsView) -> str:
     lines.append("Capitals are seeds, # is the weed patch and * a weed. An empty hex shows its number.")
     for seat, farmer in enumerate(view["farmers"]):
         notes = ", ".join([f"{farmer['points']} this round", *_holdings(farmer)])
-        lines.append(f"seat {seat}, {farmer['crop'] or 'no crop'}: {view['scores'][seat]} points; {notes}")
+        lines.append(f"seat {seat}, {farmer['crop'] or 'no crop'}: {counted(view['scores'][seat], 'point')}; {notes}")
     return "\n".join([*lines, *_table_talk(view)])
 
 
@@ -40,11 +42,11 @@ def _heading(view: WheatAndWeedsView) -> str:
 
 def _holdings(farmer: Farmer) -> list[str]:
     marks = ["weedproof"] * farmer["weedproof"] + ["resting"] * farmer["resting"]
-    return [f"{farmer['supply']} tiles left", f"cards {farmer['cards']}", *marks]
+    return [f"{counted(farmer['supply'], 'tile')} left", f"cards {farmer['cards']}", *marks]
 
 
 def _table_talk(view: WheatAndWeedsView) -> list[str]:
-    lines = [f"Deck: {view['deck']} cards"]
+    lines = [f"Deck: {counted(view['deck'], 'card')}"]
     if move := view["last_move"]:
         overgrown = f", overgrowing {len(move['overgrown'])}" if move["overgrown"] else ""
         lines.append(f"Seat {move['seat']}: {move['action']}{overgrown}")
@@ -52,8 +54,8 @@ def _table_talk(view: WheatAndWeedsView) -> list[str]:
 
 
 def svg(view: WheatAndWeedsView) -> str:
-    picture = Picture("The Wheat and the Weeds", 880, 640)
-    picture.heading(_heading(view))
+    layout = Layout("The Wheat and the Weeds", _heading(view))
+    picture = layout.board(*GRID.size(RADIUS, margin=LEFT))
     centres = dict(zip(GRID.names, GRID.draw(picture, LEFT, TOP, RADIUS, lambda _: SOIL), strict=True))
     land = land_in(view)
     for seat, farmer in enumerate(view["farmers"]):
@@ -65,19 +67,18 @@ def svg(view: WheatAndWeedsView) -> str:
             _emblem(picture, centres[name], farmer["crop"], is_seed=name in farmer["seeds"])
         if not farmer["tiles"]:
             picture.seat_badge(centres[farmer["corner"]][0], centres[farmer["corner"]][1] + 5, seat)
-        _card(picture, TOP + seat * 106, view, seat)
+        _card(layout.panel(122), view, seat)
     _weeds(picture, centres, view)
     if move := view["last_move"]:
         for name in [*move["action"].split(), *move["overgrown"]]:
             if name in centres:
                 draw_hex(picture, centres[name], RADIUS - 1, "none", stroke=GOLD, stroke_width=4)
-    for number, line in enumerate(_table_talk(view)):
-        picture.text(PANEL, TOP + 436 + number * 20, line, 13)
-    picture.text(LEFT, 624, "A ringed tile is a seed. A faded tile is cut off from its seeds.", 12, FAINT)
-    return str(picture)
+    layout.note(*_table_talk(view), rows=5, fill=INK)
+    layout.note("A ringed tile is a seed. A faded tile is cut off from its seeds.")
+    return str(layout)
 
 
-def _emblem(picture: Picture, centre: Point, crop: str | None, *, is_seed: bool = False) -> None:
+def _emblem(picture: Canvas, centre: Point, crop: str | None, *, is_seed: bool = False) -> None:
     strokes = {
         "wheat": "m0 12v-24m-6 1l6 6l6 -6m-12 6l6 6l6 -6m-12 6l6 6l6 -6",
         "oats": "m-3 12v-16q1 -9 9 -5v5m-9 3q6 -4 8 1v4m-8 -6q-5 -3 -6 1v4",
@@ -92,7 +93,7 @@ def _emblem(picture: Picture, centre: Point, crop: str | None, *, is_seed: bool 
         picture.add("path", d=path, fill="none", stroke=WHITE, stroke_width=2, stroke_linecap="round")
 
 
-def _weeds(picture: Picture, centres: dict[str, Point], view: WheatAndWeedsView) -> None:
+def _weeds(picture: Canvas, centres: dict[str, Point], view: WheatAndWeedsView) -> None:
     weeds = view["weeds"]
     for name in weeds["patch"] + weeds["tiles"]:
         x, y = centres[name]
@@ -104,17 +105,15 @@ def _weeds(picture: Picture, centres: dict[str, Point], view: WheatAndWeedsView)
             picture.seat_badge(centres[name][0], centres[name][1] + 13, seat, 8)
 
 
-def _card(picture: Picture, y: float, view: WheatAndWeedsView, seat: int) -> None:
+def _card(picture: Canvas, view: WheatAndWeedsView, seat: int) -> None:
     farmer = view["farmers"][seat]
-    picture.rect(PANEL, y, 236, 98, WHITE, rx=8, stroke=LINE)
-    picture.seat_badge(PANEL + 22, y + 22, seat, 12, to_move=seat in view["to_move"])
-    picture.text(PANEL + 44, y + 22, f"{view['scores'][seat]} points", 17, font_weight="bold")
+    picture.seat_badge(22, 22, seat, 12, to_move=seat in view["to_move"])
+    picture.text(44, 22, counted(view["scores"][seat], "point"), 17, font_weight="bold")
     if not farmer["crop"]:
         return
     crop = CROPS[farmer["crop"]]
-    draw_hex(picture, (PANEL + 208, y + 26), 21, seat_colour(seat))
-    _emblem(picture, (PANEL + 208, y + 26), farmer["crop"])
-    picture.text(PANEL + 10, y + 48, f"{farmer['crop']}: {farmer['points']} this round", 13, INK)
-    worth = crop.worth(len(farmer["tiles"]))
-    picture.text(PANEL + 10, y + 67, f"grows {crop.growth}, resists {crop.resistance}, {worth} a tile", 11, FAINT)
-    picture.text(PANEL + 10, y + 84, ", ".join(_holdings(farmer)), 10.5, FAINT)
+    draw_hex(picture, (PANEL - 30, 28), 21, seat_colour(seat))
+    _emblem(picture, (PANEL - 30, 28), farmer["crop"])
+    picture.text(10, 50, f"{farmer['crop']}: {farmer['points']} this round", 14)
+    facts = f"grows {crop.growth}, resists {crop.resistance}, {crop.worth(len(farmer['tiles']))} a tile"
+    write(picture, 10, 72, wrapped([facts, ", ".join(_holdings(farmer))]), FAINT)

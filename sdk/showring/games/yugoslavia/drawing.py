@@ -1,6 +1,7 @@
 """Yugoslavia, drawn for a terminal and as an image."""
 
-from showring.games.svg import FAINT, GOLD, INK, LINE, WHITE, Picture, seat_colour, whose_turn
+from showring.games.layout import PANEL, SMALL, Layout
+from showring.games.svg import FAINT, GOLD, INK, Canvas, seat_colour, whose_turn
 from showring.games.yugoslavia.land import GRID, INCOME
 from showring.games.yugoslavia.view import Tile, YugoslaviaView
 
@@ -16,7 +17,7 @@ TASKS = {
     "sell": "sell a counter",
     "over": "most cash wins",
 }
-SQUARE, LEFT, TOP, PANEL = 96, 30, 44, 530
+SQUARE, LEFT, TOP = 96, 24, 2
 
 
 def text(view: YugoslaviaView) -> str:
@@ -34,21 +35,20 @@ def text(view: YugoslaviaView) -> str:
 
 
 def svg(view: YugoslaviaView) -> str:
-    picture = Picture("Yugoslavia", 820, 600)
-    picture.heading(_headline(view))
+    layout = Layout("Yugoslavia", _headline(view))
+    picture = layout.board(508, 506)
     for name, (x, y) in zip(GRID.names, picture.board(GRID, LEFT, TOP, SQUARE), strict=True):
         _tile(picture, x, y, view["tiles"][name])
         if name in (view["lots"] or view["chain"]):
             picture.rect(x - 45, y - 45, 90, 90, "none", rx=8, stroke=GOLD, stroke_width=5)
         if name in view["lots"]:
             picture.label(x, y - 28, "for sale" if name == view["lots"][0] else "next lot", 13, font_weight="bold")
-    picture.text(LEFT, 560, _market(view), 14)
-    picture.text(LEFT, 583, "Small discs show who has looked at a tile. A grey counter lies face down.", 11, FAINT)
     for seat in range(len(view["cash"])):
-        _holdings(picture, PANEL, TOP + seat * 76, view, seat)
-    for number, line in enumerate(view["log"]):
-        picture.text(PANEL, 440 + number * 18, line, 13, INK if number == len(view["log"]) - 1 else FAINT)
-    return str(picture)
+        _holdings(layout.panel(68), view, seat)
+    layout.note(_market(view), rows=3, fill=INK)
+    layout.log(view["log"], rows=6)
+    layout.note("Small discs show who has looked at a tile. A grey counter lies face down.")
+    return str(layout)
 
 
 def _headline(view: YugoslaviaView) -> str:
@@ -74,30 +74,29 @@ def _bid(view: YugoslaviaView, seat: int) -> str:
     return f"bids {view['bids'][place]}" if view["bids"][place] else "passes"
 
 
-def _tile(picture: Picture, x: float, y: float, tile: Tile) -> None:
+def _tile(picture: Canvas, x: float, y: float, tile: Tile) -> None:
     if tile["owner"] is None:
         picture.rect(x - 44, y - 44, 88, 88, FACE_DOWN, rx=8)
         picture.label(x, y, tile["soil"] or "?", 15 if tile["soil"] else 24, INK if tile["soil"] else FAINT)
         for place, seat in enumerate(tile["seen_by"]):
-            picture.seat_badge(x - 32 + place * 16, y + 32, seat, 7)
+            picture.seat_badge(x - 34 + place * 17, y + 32, seat, 8)
         return
     tint = SOIL_TINTS[tile["soil"] or ""]
     picture.rect(x - 43, y - 43, 86, 86, tint, rx=8, stroke=seat_colour(tile["owner"]), stroke_width=5)
     picture.seat_badge(x - 28, y - 28, tile["owner"], 10)
     picture.text(x - 14, y - 28, tile["soil"], 12)
     if crop := tile["crop"]:
-        picture.circle(x, y + 11, 27, "#d9d6cf" if tile["fallow"] else CROP_TINTS[crop], stroke=FAINT)
+        picture.rect(x - 36, y - 10, 72, 46, "#d9d6cf" if tile["fallow"] else CROP_TINTS[crop], rx=18, stroke=FAINT)
         picture.label(x, y + 5, crop, 11, FAINT if tile["fallow"] else INK)
         picture.label(x, y + 22, "fallow" if tile["fallow"] else f"+{INCOME[crop]}", 11, font_weight="bold")
 
 
-def _holdings(picture: Picture, x: float, y: float, view: YugoslaviaView, seat: int) -> None:
-    picture.rect(x, y, 274, 68, WHITE, rx=8, stroke=LINE)
-    picture.seat_badge(x + 22, y + 21, seat, 12, to_move=seat in view["to_move"])
-    picture.text(x + 44, y + 21, _money(view, seat), 14, font_weight="bold")
+def _holdings(picture: Canvas, view: YugoslaviaView, seat: int) -> None:
+    picture.seat_badge(22, 21, seat, 12, to_move=seat in view["to_move"])
+    picture.text(44, 21, _money(view, seat), 14, font_weight="bold")
     note = _bid(view, seat) or ("active" if seat == view["active"] else "")
-    picture.text(x + 266, y + 21, note, 13, seat_colour(seat), text_anchor="end")
+    picture.text(PANEL - 8, 21, note, 13, seat_colour(seat), text_anchor="end")
     for place, (crop, tint) in enumerate(CROP_TINTS.items()):
         if held := view["counters"][seat].count(crop):
-            picture.rect(x + 8 + place * 87, y + 41, 83, 20, tint, rx=10)
-            picture.label(x + 49 + place * 87, y + 51, f"{held} {crop}", 12)
+            picture.rect(8 + place * 96, 41, 92, 20, tint, rx=10)
+            picture.label(54 + place * 96, 51, f"{held} {crop}", SMALL)
