@@ -9,10 +9,11 @@ from fastapi.staticfiles import StaticFiles
 
 from dashboard import api, refusals
 from dashboard.headers import with_strict_headers
-from dashboard.pages import assets, guide, play, tournaments
+from dashboard.pages import assets, bots, guide, ladders, matches, tournaments
 from dashboard.pictures import Pictures
-from dashboard.recent import Recent, sharing_refreshes
+from dashboard.recent import REST_FACTOR, Recent, sharing_refreshes
 from dashboard.site import Site
+from dashboard.visit import PAGE
 
 
 def assemble(site: Site) -> FastAPI:
@@ -27,8 +28,10 @@ def assemble(site: Site) -> FastAPI:
     )
     app.state.site, app.state.turn = site, asyncio.Lock()
     app.state.pictures, app.state.tournaments = Pictures(site.database), Recent()
+    # One page names the winners of many tournaments, and each has to be read whole for that.
+    app.state.winners = Recent(most=1_000, rest_factor=PAGE * REST_FACTOR)
     app.include_router(api.router)
-    for subject in (play, tournaments, guide, assets):
+    for subject in (ladders, bots, matches, tournaments, guide, assets):
         app.include_router(subject.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for refusal in refusals.HANDLED:

@@ -43,8 +43,7 @@ class Pictures:
             return Timeline(matches.replay_of(connection, matches.get(connection, match_id)))
 
     def _finished(self, match_id: int, move: int, seat: int | None) -> str:
-        timeline = self.timeline(match_id)
-        return timeline.game.svg(timeline.view(move, seat))
+        return self.timeline(match_id).drawing(move, seat)
 
     def _live_view(self, match_id: int, _tick: int) -> Frame:
         with self._database.read() as connection:

@@ -34,15 +34,15 @@ class _Kept:
 class Recent:
     """For values whose cost varies widely, such as a whole tournament. The dearer one is, the longer it is kept."""
 
-    def __init__(self) -> None:
-        self._kept = lru_cache(VALUES_KEPT)(lambda _key: _Kept())
+    def __init__(self, most: int = VALUES_KEPT, rest_factor: int = REST_FACTOR) -> None:
+        self._kept, self._rest_factor = lru_cache(most)(lambda _key: _Kept()), rest_factor
 
     def get(self, key: Hashable, work_out: Callable[[], T]) -> T:
         kept = self._kept(key)
         if kept.is_stale:
             began = time.thread_time()
             kept.value = work_out()
-            kept.until = time.monotonic() + REST_FACTOR * (time.thread_time() - began)
+            kept.until = time.monotonic() + self._rest_factor * (time.thread_time() - began)
         return cast(T, kept.value)
 
 

@@ -20,10 +20,13 @@ PAGE = 25
 LARGEST_PAGE = 200
 LARGEST_COUNT = 1_000_000
 
-Limit = Annotated[int, Query(ge=1, le=LARGEST_PAGE, description="Rows on the page.")]
+Limit = Annotated[int, Query(ge=1, le=LARGEST_PAGE, description="Rows on the page.", examples=[10])]
 Offset = Annotated[int, Query(ge=0, le=LARGEST_COUNT, description="Rows to skip.")]
 Before = Annotated[int, Query(ge=0, le=LARGEST_ID, description="Only ids below this; 0 starts at the newest.")]
 Season = Annotated[int, Query(ge=0, le=LARGEST_COUNT, description="A season's number; 0 is the open one.")]
+LadderFilter = Annotated[str | None, Query(description="A ladder's name.", examples=["plant"])]
+GameFilter = Annotated[str | None, Query(description="A game's slug.", examples=["plant"])]
+Search = Annotated[str, Query(max_length=100, description="Part of owner/name, in any case.", examples=["greedy"])]
 MoveNumber = Annotated[int | None, Query(ge=0, description="Moves made; by default, all. Finished matches only.")]
 SeatNumber = Annotated[
     int | None, Query(ge=0, description="Whose view; by default, the public's. Finished matches only.")
@@ -35,6 +38,7 @@ class _Visit:
     site: Site
     pictures: Pictures
     tournaments: Recent
+    winners: Recent
     connection: Connection
 
     @cached_property
@@ -54,7 +58,7 @@ async def _take_turn(request: Request) -> AsyncIterator[None]:
 def _visit(request: Request, _turn: Annotated[None, Depends(_take_turn, scope="function")]) -> Iterator[_Visit]:
     state = request.app.state
     with state.site.database.read() as connection:
-        yield _Visit(state.site, state.pictures, state.tournaments, connection)
+        yield _Visit(state.site, state.pictures, state.tournaments, state.winners, connection)
 
 
 Visit = Annotated[_Visit, Depends(_visit, scope="function")]

@@ -42,6 +42,11 @@ class Setup:
         return None
 
     @property
+    def is_cooperative(self) -> bool:
+        """False if its game can't be loaded."""
+        return not self.problem and self.game.cooperative
+
+    @property
     def clock(self) -> Clock:
         return Clock(self.move_ms, self.bank_ms)
 

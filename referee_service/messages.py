@@ -28,7 +28,7 @@ def ladder_message(ladder: Ladder) -> ladders_pb2.Ladder:
         setup=setup_message(ladder.setup),
         paused=ladder.paused,
         shared_owners=ladder.shared_owners,
-        rated_matches=ladder.rated,
+        rated_matches=ladder.matches,
         unavailable=ladder.setup.problem or "",
     )
 

@@ -12,7 +12,7 @@ from google.protobuf.descriptor import Descriptor, EnumDescriptor
 
 import showring.v1
 from dashboard import api
-from dashboard.pages import assets, guide, play, tournaments
+from dashboard.pages import assets, bots, guide, ladders, matches, tournaments
 from launcher.settings import Settings
 from showring.cli import build_app
 
@@ -79,7 +79,11 @@ def _fields(messages: Iterable[Descriptor], enums: Iterable[EnumDescriptor]) -> 
 
 
 def _routes() -> Iterator[str]:
-    routes = [route for subject in (api, play, tournaments, guide, assets) for route in subject.router.routes]
+    routes = [
+        route
+        for subject in (api, bots, ladders, matches, tournaments, guide, assets)
+        for route in subject.router.routes
+    ]
     described = get_openapi(title="Showring", version="1", routes=routes)
     for path, methods in described["paths"].items():
         yield f"route {path}"

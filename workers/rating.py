@@ -1,4 +1,4 @@
-"""Rates finished matches, and keeps each ladder's fit up to date."""
+"""Rates finished matches, numbers them for the feed of results, and keeps each ladder's fit up to date."""
 
 import os
 import subprocess
@@ -9,7 +9,7 @@ from functools import cache
 from ladder.isolation import isolated
 from ladder.rating.scale import NEWCOMER, Rating
 from ladder.store.db.database import Database, Lock
-from ladder.store.matches import results, setups
+from ladder.store.matches import feed, results, setups
 from ladder.store.ratings import ladders, ratings, running_elo
 from ladder.store.ratings.ladders import Ladder
 from workers.context import Context
@@ -26,7 +26,8 @@ DATABASE_VARIABLE = "SHOWRING_DATABASE"
 def rate(context: Context) -> None:
     while True:
         with context.database.write(Lock.RATING) as connection:
-            if running_elo.rate_waiting(connection, context.elo_k) < running_elo.BATCH:
+            rated, numbered = running_elo.rate_waiting(connection, context.elo_k), feed.number_ended(connection)
+            if rated < running_elo.BATCH and numbered < feed.BATCH:
                 return
 
 

@@ -1,10 +1,11 @@
 """The read-only JSON API. The pages are drawn from what these same functions return."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 
 from dashboard.api import bots, games, ladders, matches, tournaments
-from dashboard.api.model import Problem
+from dashboard.api.model import refusals
+from dashboard.api.parameters import refuse_misplaced
 
-router = APIRouter(prefix="/api", responses={"4XX": {"model": Problem, "description": "Why it was refused."}})
+router = APIRouter(prefix="/api", dependencies=[Depends(refuse_misplaced)], responses=refusals(400, 404, "4XX", 503))
 for subject in (games, ladders, bots, matches, tournaments):
     router.include_router(subject.router)

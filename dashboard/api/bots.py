@@ -6,26 +6,33 @@ from datetime import datetime
 
 from fastapi import APIRouter
 
+from dashboard.api.games import known_slug
 from dashboard.api.ladders import Result, Standing, availability_of, result_of, with_form
 from dashboard.api.matches import match_page
 from dashboard.api.model import Page, page_of
-from dashboard.visit import PAGE, Before, Limit, Offset, Season, Visit
+from dashboard.api.parameters import BotName, GameSlug, OwnerName
+from dashboard.visit import PAGE, Before, GameFilter, LadderFilter, Limit, Offset, Search, Season, Visit
 from ladder.read_models.base import Model, moment
-from ladder.read_models.matches import Match
+from ladder.read_models.matches import LadderSeason, Match
 from ladder.store import public_queries
 from ladder.store.matches import history
 from ladder.store.public_queries import Availability
 from ladder.store.ratings import ladders, ratings
 
-router = APIRouter(prefix="/bots/{game}/{owner}/{name}", tags=["bots"])
+router = APIRouter(prefix="/bots", tags=["bots"])
 
 #: How far back a bot's chart, head to head and faults reach.
 RECENT_MATCHES = 300
 
 
-class LadderSeason(Model):
+class Listed(Model):
+    __qualname__ = "ListedBot"
+
+    name: str
+    game: str
     ladder: str
-    season: int
+    """The one that it plays on."""
+    availability: Availability
 
 
 class VersionResult(Result):
@@ -39,6 +46,8 @@ class Rival(Model):
     ahead: int
     level: int
     behind: int
+    matches: list[int]
+    """Those in which they met, newest first."""
 
 
 class Fault(Model):
@@ -58,7 +67,7 @@ class Bot(Model):
     rated_on: list[LadderSeason]
     standing: Standing | None
     results: list[VersionResult]
-    """Those of its last 300 matches that this season rated, oldest first. Rivals and faults count the same ones."""
+    """Its last 300 results in this season, oldest first. Rivals and faults count the same ones."""
     rivals: list[Rival]
     faults: list[Fault]
 
@@ -77,7 +86,20 @@ class Version(Model):
 
 
 @router.get("")
-def get_bot(visit: Visit, game: str, owner: str, name: str, ladder: str | None = None, season: Season = 0) -> Bot:
+def list_bots(
+    visit: Visit, q: Search = "", game: GameFilter = None, limit: Limit = PAGE, offset: Offset = 0
+) -> Page[Listed]:
+    """Bots, in order of name."""
+    rows = public_queries.bots_named(visit.connection, q, known_slug(visit, game), limit + 1, offset)
+    states = availability_of(visit, [row.id for row in rows])
+    found = [Listed(name=row.full_name, game=row.game, ladder=row.ladder, availability=states[row.id]) for row in rows]
+    return page_of(found, limit, lambda _: offset + limit)
+
+
+@router.get("/{game}/{owner}/{name}")
+def get_bot(
+    visit: Visit, game: GameSlug, owner: OwnerName, name: BotName, ladder: LadderFilter = None, season: Season = 0
+) -> Bot:
     """A bot's standing, recent results, head to head and faults, by default on the ladder that it plays on."""
     connection = visit.connection
     bot = public_queries.find_bot(connection, f"{owner}/{name}", game)
@@ -94,19 +116,19 @@ def get_bot(visit: Visit, game: str, owner: str, name: str, ladder: str | None =
         on=LadderSeason(ladder=on.name, season=on.season),
         rated_on=[LadderSeason(ladder=other.name, season=other.season) for other in rated_on],
         standing=next(iter(with_form(visit, on, own_row)), None),
-        results=[VersionResult(**dict(result_of(r)), version=numbers[r.own.version_id]) for r in results],
+        results=[VersionResult(**dict(result_of(r, on)), version=numbers[r.own.version_id]) for r in results],
         rivals=_rivals(visit, results),
         faults=_faults(results),
     )
 
 
-@router.get("/versions")
+@router.get("/{game}/{owner}/{name}/versions")
 def list_versions(
     visit: Visit,
-    game: str,
-    owner: str,
-    name: str,
-    ladder: str | None = None,
+    game: GameSlug,
+    owner: OwnerName,
+    name: BotName,
+    ladder: LadderFilter = None,
     season: Season = 0,
     limit: Limit = PAGE,
     offset: Offset = 0,
@@ -131,27 +153,42 @@ def list_versions(
     return page_of(versions, limit, lambda _: offset + limit)
 
 
-@router.get("/matches")
+@router.get("/{game}/{owner}/{name}/matches")
 def list_bot_matches(
-    visit: Visit, game: str, owner: str, name: str, limit: Limit = PAGE, before: Before = 0
+    visit: Visit,
+    game: GameSlug,
+    owner: OwnerName,
+    name: BotName,
+    ladder: LadderFilter = None,
+    season: Season = 0,
+    limit: Limit = PAGE,
+    before: Before = 0,
 ) -> Page[Match]:
-    """A bot's matches of every kind, newest first."""
+    """A bot's matches, newest first: of every kind, or with `ladder` or `season` those that the season has rated."""
     bot = public_queries.find_bot(visit.connection, f"{owner}/{name}", game)
-    return match_page(history.matches_of(visit.connection, bot.id, limit + 1, before), limit)
+    ladder_id = ladders.find(visit.connection, ladder or bot.ladder, season).id if ladder or season else None
+    return match_page(visit, history.matches_of(visit.connection, bot.id, limit + 1, before, ladder_id), limit)
 
 
 def _rivals(visit: Visit, results: Sequence[history.Result]) -> list[Rival]:
     """The most often met come first."""
-    met = defaultdict[int, Counter[str]](Counter)
+    met, ids = defaultdict[int, Counter[str]](Counter), defaultdict[int, set[int]](set)
     for result in results:
         own = result.own
         for other in result.table:
             if other.bot_id != own.bot_id:
                 order = "ahead" if own.rank < other.rank else "level" if own.rank == other.rank else "behind"
                 met[other.bot_id][order] += 1
+                ids[other.bot_id].add(result.match_id)
     names = public_queries.names(visit.connection, list(met))
     return [
-        Rival(bot=names[bot_id], ahead=count["ahead"], level=count["level"], behind=count["behind"])
+        Rival(
+            bot=names[bot_id],
+            ahead=count["ahead"],
+            level=count["level"],
+            behind=count["behind"],
+            matches=sorted(ids[bot_id], reverse=True),
+        )
         for bot_id, count in sorted(met.items(), key=lambda rival: (-rival[1].total(), names[rival[0]]))
     ]
 

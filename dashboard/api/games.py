@@ -4,8 +4,11 @@ from functools import cache
 
 from fastapi import APIRouter
 
+from dashboard.api.parameters import GameSlug
+from dashboard.visit import Visit
 from ladder import installed_games
 from ladder.read_models.base import Model
+from ladder.store.matches import setups
 from showring import games
 from showring.games.catalogue import game_class
 from showring.games.game import OptionValue
@@ -46,9 +49,18 @@ def list_games() -> list[Game]:
 
 
 @router.get("/games/{slug}")
-def get_game(slug: str) -> Rulebook:
+def get_game(slug: GameSlug) -> Rulebook:
     """A game, with its rules and the schema of its views."""
     return _rulebook(game_class(slug))
+
+
+def known_slug(visit: Visit, slug: str | None) -> str | None:
+    """Raises for a game that is neither installed nor was ever played here."""
+    if not slug:
+        return None
+    return (
+        slug if any(setup.slug == slug for setup in setups.by_id(visit.connection).values()) else game_class(slug).slug
+    )
 
 
 def even_if_missing(slug: str) -> Game:

@@ -7,8 +7,10 @@ from typing import Literal
 from fastapi import APIRouter
 
 from dashboard.api.model import Page, page_of
+from dashboard.api.parameters import LadderName
 from dashboard.visit import PAGE, Limit, Offset, Season, Visit
 from ladder.read_models.base import Model
+from ladder.read_models.matches import LadderSeason
 from ladder.store import public_queries
 from ladder.store.matches import history
 from ladder.store.public_queries import Availability
@@ -35,18 +37,22 @@ class Ladder(Model):
     move_ms: int
     bank_ms: int
     matches: int
-    """Rated this season."""
+    """Rated this season, and not voided since."""
     leader: str | None
     available: list[str]
     """The bots that are online or hosted, ready to play on it."""
     newcomers: list[str]
     """Those of them that have no result yet."""
 
+    @property
+    def on(self) -> LadderSeason:
+        return LadderSeason(ladder=self.name, season=self.season)
+
 
 class Result(Model):
     match: int
     verdict: Verdict
-    """A win is first place ahead of somebody. In a cooperative game, only `score` and a forfeit mean anything."""
+    """A win is first place ahead of somebody. In a cooperative game nobody wins or loses, so `score` is what counts."""
     rank: int
     score: float
     elo: float
@@ -75,14 +81,14 @@ def list_ladders(visit: Visit) -> list[Ladder]:
 
 
 @router.get("/ladders/{name}")
-def get_ladder(visit: Visit, name: str, season: Season = 0) -> Ladder:
+def get_ladder(visit: Visit, name: LadderName, season: Season = 0) -> Ladder:
     """One season of a ladder."""
     return public(visit, ladders.find(visit.connection, name, season))
 
 
 @router.get("/ladders/{name}/standings")
 def get_standings(
-    visit: Visit, name: str, season: Season = 0, limit: Limit = PAGE, offset: Offset = 0
+    visit: Visit, name: LadderName, season: Season = 0, limit: Limit = PAGE, offset: Offset = 0
 ) -> Page[Standing]:
     """The standings, best first."""
     ladder = ladders.find(visit.connection, name, season)
@@ -105,7 +111,7 @@ def public(visit: Visit, ladder: ladders.Ladder) -> Ladder:
         options=json.loads(setup.options_json),
         move_ms=setup.move_ms,
         bank_ms=setup.bank_ms,
-        matches=ladder.rated,
+        matches=ladder.matches,
         leader=leaders[0].bot if leaders else None,
         available=list(ready.values()),
         newcomers=[name for bot, name in ready.items() if bot not in rated],
@@ -115,8 +121,7 @@ def public(visit: Visit, ladder: ladders.Ladder) -> Ladder:
 def with_form(visit: Visit, ladder: ladders.Ladder, rows: Sequence[ratings.Standing]) -> list[Standing]:
     bot_ids = [row.bot_id for row in rows]
     availability = availability_of(visit, bot_ids)
-    # Some of a bot's last matches may not be rated yet, or belong to a tournament.
-    latest = history.results(visit.connection, bot_ids, ladder.id, 2 * FORM_MATCHES)
+    latest = history.results(visit.connection, bot_ids, ladder.id, FORM_MATCHES)
     return [
         Standing(
             rank=row.rank,
@@ -128,7 +133,7 @@ def with_form(visit: Visit, ladder: ladders.Ladder, rows: Sequence[ratings.Stand
             elo=row.elo,
             matches=row.matches,
             availability=availability[row.bot_id],
-            form=[result_of(result) for result in latest[row.bot_id][-FORM_MATCHES:]],
+            form=[result_of(result, ladder) for result in latest[row.bot_id]],
         )
         for row in rows
     ]
@@ -142,14 +147,16 @@ def availability_of(visit: Visit, bot_ids: Sequence[int]) -> dict[int, Availabil
     )
 
 
-def result_of(result: history.Result) -> Result:
-    own = result.own
-    return Result(match=result.match_id, verdict=_verdict(result), rank=own.rank, score=own.score, elo=own.elo)
+def result_of(result: history.Result, ladder: ladders.Ladder) -> Result:
+    own, verdict = result.own, _verdict(result, ladder.setup.is_cooperative)
+    return Result(match=result.match_id, verdict=verdict, rank=own.rank, score=own.score, elo=own.elo)
 
 
-def _verdict(result: history.Result) -> Verdict:
+def _verdict(result: history.Result, is_cooperative: bool) -> Verdict:
     if result.own.forfeit:
         return "forfeit"
+    if is_cooperative:
+        return "draw"
     if result.own.rank > 1:
         return "loss"
     return "win" if any(placing.rank > 1 for placing in result.table) else "draw"

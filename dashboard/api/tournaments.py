@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fastapi import APIRouter
 
 from dashboard.api.model import Page, page_of
+from dashboard.api.parameters import TournamentId
 from dashboard.visit import PAGE, Before, Limit, Visit
 from ladder.read_models.tournaments import Summary, Tournament
 from ladder.store.tournaments import tournaments
@@ -22,7 +23,7 @@ def list_events(
 
 
 @router.get("/events/{event_id}")
-def get_event(visit: Visit, event_id: int) -> Tournament:
+def get_event(visit: Visit, event_id: TournamentId) -> Tournament:
     """An event, with its standings and every round drawn so far."""
 
     def read() -> Tournament:

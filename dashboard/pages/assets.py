@@ -11,6 +11,7 @@ from dashboard.visit import MoveNumber, SeatNumber, Visit
 from ladder.errors import NotFound
 from ladder.store.matches import matches
 from showring.errors import printable, suggest
+from showring.games.layout import narrowed
 from showring.viewer.markup import asset, stylesheet
 
 router = APIRouter()
@@ -21,18 +22,21 @@ _SVG = "image/svg+xml"
 
 
 @router.get("/games/{slug}/picture.svg")
-def game_picture(_visit: Visit, slug: str) -> Response:
-    return Response(pictures.of_game(slug), media_type=_SVG, headers={**_INERT, "Cache-Control": "max-age=3600"})
+def game_picture(_visit: Visit, slug: str, narrow: bool = False) -> Response:
+    drawing = narrowed(pictures.of_game(slug)) if narrow else pictures.of_game(slug)
+    return Response(drawing, media_type=_SVG, headers={**_INERT, "Cache-Control": "max-age=3600"})
 
 
 @router.get("/matches/{match_id}/picture.svg")
-def match_picture(visit: Visit, match_id: int, move: MoveNumber = None, seat: SeatNumber = None) -> Response:
+def match_picture(
+    visit: Visit, match_id: int, move: MoveNumber = None, seat: SeatNumber = None, narrow: bool = False
+) -> Response:
     match = matches.get(visit.connection, match_id)
     if is_live(match, move, seat):
         drawing = visit.pictures.live(match_id, match.game, pictures.live_tick())
     else:
         drawing = visit.pictures.finished(match_id, visit.pictures.timeline(match_id).stop_at(move), seat)
-    return Response(drawing, media_type=_SVG, headers=_INERT)
+    return Response(narrowed(drawing) if narrow else drawing, media_type=_SVG, headers=_INERT)
 
 
 @router.get("/viewer.css")

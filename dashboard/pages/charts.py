@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean
 
 from dashboard.api.bots import VersionResult
 from dashboard.api.ladders import Standing
 
-_GRID_STEPS = (10, 20, 50, 100, 200, 500, 1_000)
+SCORES_AVERAGED = 10
+_GRID_STEPS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000)
 _MOST_GRID_LINES = 5
 
 
@@ -28,26 +30,38 @@ def interval_scale(standings: Sequence[Standing]) -> Scale:
 
 
 @dataclass(frozen=True, slots=True)
-class EloChart:
+class Chart:
     """Places are percentages, from the left and from the top."""
 
+    title: str
+    first: float
+    last: float
     points: list[tuple[float, float]]
-    #: By Elo, the height of its line.
-    grid: dict[int, float]
+    #: By value, the height of its line.
+    grid: dict[float, float]
     #: Where another version took over, and its number.
     changes: list[tuple[float, int]]
 
 
-def elo_chart(results: Sequence[VersionResult]) -> EloChart | None:
+def results_chart(results: Sequence[VersionResult], *, cooperative: bool) -> Chart | None:
+    """Nobody beats anybody in a cooperative game, so its chart is of scores. A forfeit scores nothing there."""
     if len(results) < 2:
         return None
-    elos = [result.elo for result in results]
-    step = next((s for s in _GRID_STEPS if max(elos) - min(elos) < s * _MOST_GRID_LINES), _GRID_STEPS[-1])
-    lines = range(math.floor(min(elos) / step) * step, math.floor(max(elos) / step + 1) * step + 1, step)
+    title, values = "Running Elo", [float(round(result.elo)) for result in results]
+    if cooperative:
+        scores = [result.score * (result.verdict != "forfeit") for result in results]
+        title = f"Mean score over {SCORES_AVERAGED} matches"
+        values = [fmean(scores[max(0, end - SCORES_AVERAGED) : end]) for end in range(1, len(scores) + 1)]
+    low, high = min(values), max(values)
+    step = next((s for s in _GRID_STEPS if high - low < s * _MOST_GRID_LINES), _GRID_STEPS[-1])
+    lines = [step * line for line in range(math.floor(low / step), math.floor(high / step) + 2)]
     across, down = Scale(0, len(results) - 1), Scale(lines[-1], lines[0])
-    return EloChart(
-        points=[(across.percent(place), down.percent(elo)) for place, elo in enumerate(elos)],
-        grid={elo: down.percent(elo) for elo in lines},
+    return Chart(
+        title=title,
+        first=values[0],
+        last=values[-1],
+        points=[(across.percent(place), down.percent(value)) for place, value in enumerate(values)],
+        grid={value: down.percent(value) for value in lines},
         changes=[
             (across.percent(place), later.version)
             for place, (earlier, later) in enumerate(pairwise(results), 1)

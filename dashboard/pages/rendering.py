@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from functools import lru_cache, partial
+from typing import Protocol
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
@@ -11,8 +12,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
 from dashboard.pictures import live_tick
+from showring.viewer.badges import place_badge, seat_badge, title_of
 from showring.viewer.html import Html, tag
-from showring.viewer.markup import place_badge, seat_badge, title_of
+from showring.words import counted, figure, remarks_on
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
@@ -23,24 +25,40 @@ def render(request: Request, template: str, **values: object) -> HTMLResponse:
     return HTMLResponse(page.render(path=request.url.path, here=partial(_here, request), **values))
 
 
-def bot_url(game: str, name: str) -> str:
-    return f"/bots/{game}/{name}"
+def macro(name: str, *arguments: object) -> Html:
+    """One of parts.html's pieces that needs no request."""
+    return Html(getattr(_templates.get_template("parts.html").module, name)(*arguments))
+
+
+class OnLadder(Protocol):
+    @property
+    def ladder(self) -> str: ...
+    @property
+    def season(self) -> int | None: ...
+
+
+def bot_url(game: str, name: str, on: OnLadder | None = None) -> str:
+    """A bot has a record for each ladder and season, so a link from one of those stays on it."""
+    return f"/bots/{game}/{name}{_query(ladder=on.ladder, season=on.season) if on else ''}"
+
+
+def ladder_url(on: OnLadder) -> str:
+    return f"/ladders/{on.ladder}{_query(season=on.season) if on.season else ''}"
+
+
+def _query(**values: object) -> str:
+    return f"?{urlencode({name: value for name, value in values.items() if value})}"
 
 
 def _here(request: Request, **changes: object) -> str:
     """This page's address with some parameters changed. Those given as 0 or None are left out."""
-    query = urlencode({name: value for name, value in {**request.query_params, **changes}.items() if value})
-    return f"?{query}"
-
-
-def _counted(count: float, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+    return _query(**{**request.query_params, **changes})
 
 
 def _relative(moment: datetime) -> Html:
     ahead = (moment - datetime.now(UTC)).total_seconds()
-    span = next((_counted(round(abs(ahead) / size), unit) for unit, size in _UNITS if abs(ahead) >= size), None)
-    words = (f"in {span}" if span else "in a moment") if ahead > 1 else (f"{span} ago" if span else "just now")
+    span = next((counted(round(abs(ahead) / size), unit) for unit, size in _UNITS if abs(ahead) >= size), None)
+    words = f"in {span or counted(round(ahead), 'second')}" if ahead > 1 else (f"{span} ago" if span else "just now")
     return tag("time", words, datetime=moment.isoformat(), title=f"{moment:%Y-%m-%d %H:%M:%S %Z}")
 
 
@@ -59,14 +77,18 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters.update(
-    counted=_counted,
+    counted=counted,
     relative=_relative,
     rules=_rules,
     game_title=title_of,
     place=place_badge,
     seat=seat_badge,
-    points=lambda number: f"{round(number, 2):g}",
+    points=figure,
+    remarks=remarks_on,
     whole=round,
-    local=lambda moment, zone: f"{moment.astimezone(ZoneInfo(zone)):%a %d %b %Y, %H:%M %Z}",
+    in_zone=lambda moment, zone: moment.astimezone(ZoneInfo(zone)),
+    order=lambda values: sorted(range(len(values)), key=values.__getitem__),
+    with_class=lambda heading, classes: (heading, classes),
+    zip=lambda *lists: list(zip(*lists, strict=True)),
 )
-_templates.globals.update(bot_url=bot_url, live_tick=live_tick)
+_templates.globals.update(bot_url=bot_url, ladder_url=ladder_url, live_tick=live_tick)

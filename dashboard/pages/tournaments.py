@@ -1,69 +1,78 @@
 """The schedule, and each tournament's standings, cross-table, bracket and rounds."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
 from dashboard.api import tournaments
-from dashboard.api.model import page_of
+from dashboard.api.model import Page, page_of
+from dashboard.pages import results
 from dashboard.pages.rendering import render
 from dashboard.visit import PAGE, Before, Offset, Visit
 from ladder.errors import NotFound
-from ladder.read_models.tournaments import Pairing, Round, Summary
+from ladder.read_models.matches import LadderSeason
+from ladder.read_models.tournaments import Standing, Summary, Tournament
 from ladder.store.tournaments import tournaments as stored
 from ladder.store.tournaments.tournaments import LIVE, OVER, TournamentStatus
-from ladder.tournaments.formats.model import Bracket
-from showring import head_to_head
+from ladder.tournaments.formats.model import Format
 
 router = APIRouter()
 
 STANDINGS_SHOWN = 50
-CROSS_TABLE_BOTS = 24
-#: A bracket leaves out its early rounds while they have more tables than this.
-BRACKET_TABLES = 16
 
 
 @dataclass(frozen=True, slots=True)
-class CrossTable:
-    bots: list[str]
-    #: What the first of two bots took from the second: 1 each time that it placed ahead, and a half when level.
-    points: dict[tuple[str, str], float]
+class ShownStage:
+    #: "Qualifier" or "Final", if there are two.
+    title: str
+    format: Format
+    standings: Page[Standing]
+    brackets: dict[str, list[results.Column]]
+    cross_table: results.CrossTable | None
 
 
 @router.get("/events")
 def schedule(request: Request, visit: Visit, before: Before = 0) -> Response:
     past = tournaments.summary_page(stored.page(visit.connection, PAGE + 1, before, *OVER), PAGE)
-    return render(request, "events.html", ahead=ahead(visit), past=past, before=before)
+    finished = (each.id for each in past.items if each.status is TournamentStatus.FINISHED)
+    winners = {number: visit.winners.get(number, partial(_winners, visit, number)) for number in finished}
+    return render(request, "events.html", ahead=ahead(visit), past=past, winners=winners, before=before)
 
 
 @router.get("/events/{event_id}")
-def event(
+def tournament(
     request: Request,
     visit: Visit,
     event_id: int,
     offset: Offset = 0,
     tables: Offset = 0,
     asked: Annotated[int, Query(alias="round", ge=0)] = 0,
+    between: str = "",
 ) -> Response:
+    """`between` names bots, with commas, whose tables are listed in place of a round's."""
     whole = tournaments.get_event(visit, event_id)
     if asked > len(whole.rounds):
         raise NotFound(f"event {event_id} has no round {asked} yet")
-    bots = [row.bot for row in whole.standings]
-    shown = next((each for each in whole.rounds if each.number == (asked or whole.round)), None)
+    number, bots = asked or whole.round, between.split(",") if between else []
+    listed = [
+        (each.number, pairing)
+        for each in whole.rounds
+        for pairing in each.pairings
+        if (set(bots) <= set(pairing.entrants) if bots else each.number == number)
+    ]
     return render(
         request,
         "event.html",
         event=whole,
-        is_live=whole.status in LIVE,
-        standings=page_of(whole.standings[offset:], STANDINGS_SHOWN, lambda _: offset + STANDINGS_SHOWN),
+        stages=[_stage(whole, stage, offset) for stage in reversed(range(len(whole.stage_standings)))],
+        entrants=_page(sorted(whole.standings, key=lambda row: row.bot), offset),
+        finalists={row.bot for row in whole.standings if row.stage},
         offset=offset,
-        cross_table=None if whole.cooperative else cross_table(bots, whole.rounds),
-        brackets=brackets(whole.rounds),
-        round=shown,
-        pairings=shown and page_of(shown.pairings[tables:], PAGE, lambda _: tables + PAGE),
+        round=number,
+        between=bots,
+        pairings=page_of(listed[tables:], PAGE, lambda _: tables + PAGE),
         tables=tables,
     )
 
@@ -74,22 +83,26 @@ def ahead(visit: Visit) -> list[Summary]:
     return sorted(live, key=lambda each: (each.status is TournamentStatus.SCHEDULED, each.starts_at))
 
 
-def cross_table(bots: Sequence[str], rounds: Sequence[Round]) -> CrossTable | None:
-    """For the leading bots, over the rounds that put nobody out."""
-    leaders = list(bots[:CROSS_TABLE_BOTS])
-    pairings = [pairing for each in rounds if not each.format.eliminates for pairing in each.pairings]
-    return CrossTable(leaders, head_to_head.cross_table(pairings, leaders)) if pairings else None
+def _winners(visit: Visit, tournament_id: int) -> tuple[list[str], LadderSeason]:
+    """With the season that their links lead to."""
+    whole = tournaments.get_event(visit, tournament_id)
+    return whole.winners, LadderSeason(ladder=whole.ladder, season=whole.season or 0)
 
 
-def brackets(rounds: Sequence[Round]) -> dict[str, dict[int, list[Pairing]]]:
-    """By a bracket's title and then by round, its tables. The final ends the upper bracket."""
-    upper, lower = defaultdict[int, list[Pairing]](list), defaultdict[int, list[Pairing]](list)
-    for each in rounds:
-        for pairing in each.pairings if each.format.eliminates else ():
-            (lower if pairing.bracket is Bracket.LOWER else upper)[each.number].append(pairing)
-    titled = {"Upper bracket": upper, "Lower bracket": lower} if lower else {"Bracket": upper}
-    fitting = {
-        title: {number: tables for number, tables in columns.items() if len(tables) <= BRACKET_TABLES}
-        for title, columns in titled.items()
-    }
-    return {title: columns for title, columns in fitting.items() if columns}
+def _stage(whole: Tournament, number: int, offset: int) -> ShownStage:
+    kind, standings = whole.stages[number], whole.stage_standings[number]
+    rounds, has_no_cross_table = (
+        [each for each in whole.rounds if each.stage == number],
+        whole.cooperative or kind.eliminates,
+    )
+    return ShownStage(
+        title=("Qualifier", "Final")[number] if len(whole.stages) > 1 else "",
+        format=kind,
+        standings=_page(standings, offset if offset < len(standings) else 0),
+        brackets=results.brackets(rounds) if kind.eliminates else {},
+        cross_table=None if has_no_cross_table else results.cross_table([row.bot for row in standings], rounds),
+    )
+
+
+def _page(standings: list[Standing], offset: int) -> Page[Standing]:
+    return page_of(standings[offset:], STANDINGS_SHOWN, lambda _: offset + STANDINGS_SHOWN)

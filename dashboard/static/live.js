@@ -1,6 +1,7 @@
 // Keeps a page current by asking for it again, and plays the replay in its ring.
 
 import { morph } from "./morph.js";
+import { localise } from "./times.js";
 
 const REFRESH_MS = 1500;
 const PATIENCE_MS = 15000;
@@ -34,6 +35,7 @@ async function refresh() {
   if (paused) return;
   // Such as a match that has ended, whose page now needs the viewer's script.
   if (!fresh.hasAttribute("data-live")) return location.reload();
+  localise(fresh);
   const { activeElement } = document;
   slidingRows(() => morph(main, fresh));
   activeElement.focus({ preventScroll: true });
@@ -51,8 +53,7 @@ function slidingRows(change) {
 }
 
 async function keepCurrent() {
-  button.onclick = () => say((paused = !paused) ? "Paused" : "Live");
-  for (say("Live"); ; ) {
+  for (;;) {
     await rest(REFRESH_MS);
     const state = await refresh().then(() => "Live", () => "Reconnecting");
     if (!paused) say(state);
@@ -61,13 +62,14 @@ async function keepCurrent() {
 
 /** The ring is held back from refreshes while it plays, and gets the newest match between one run and the next. */
 async function rerun(ring) {
-  const [picture, progress] = ["img", "progress"].map((name) => ring.querySelector(name));
+  const [picture, narrow, progress] = ["img", "source", "progress"].map((name) => ring.querySelector(name));
   const moves = Number(ring.dataset.moves);
   const frames = calm.matches ? 1 : Math.min(moves, RERUN.frames);
   ring.toggleAttribute("data-held", true);
   for (let frame = 1; frame <= frames && ring.isConnected; frame++) {
     const move = Math.round((moves * frame) / frames);
     picture.src = `${ring.dataset.rerun}?move=${move}`;
+    narrow.srcset = `${picture.src}&narrow=true`;
     progress.value = move;
     await Promise.allSettled([picture.decode(), rest(RERUN.frameMs)]);
   }
@@ -83,7 +85,13 @@ async function keepRerunning() {
   }
 }
 
-if (main.hasAttribute("data-live")) {
-  keepCurrent();
+localise(main);
+// A closed season's page never changes, but its ring still plays.
+const isLive = main.hasAttribute("data-live");
+if (isLive || document.getElementById("ring")) {
+  const going = isLive ? "Live" : "Replaying";
+  button.onclick = () => say((paused = !paused) ? "Paused" : going);
+  say(going);
   keepRerunning();
 }
+if (isLive) keepCurrent();

@@ -1,5 +1,6 @@
 """A match, as anyone may see it. Until it has finished, that is its players and no more."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Self
 
@@ -11,6 +12,8 @@ from ladder.setup import Setup
 from ladder.store.matches import matches
 from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.status import MatchKind
+from ladder.store.ratings import ladders
+from ladder.store.tournaments import rounds
 from showring.games import Outcome
 
 
@@ -23,6 +26,18 @@ class Seat(Model):
     """timeout, illegal, away or crash."""
 
 
+class LadderSeason(Model):
+    ladder: str
+    season: int
+
+
+class TournamentName(Model):
+    __qualname__ = "EventName"
+
+    id: int
+    name: str
+
+
 class Match(Model):
     id: int
     status: str
@@ -31,6 +46,9 @@ class Match(Model):
     game: str
     rules_version: int
     rated: bool
+    rated_on: LadderSeason | None = None
+    event: TournamentName | None = None
+    """The event that it is part of, if any."""
     seed_hash: str
     """The SHA-256 of the seed, which only the replay holds."""
     seats: list[Seat]
@@ -43,6 +61,7 @@ class Match(Model):
 
     @classmethod
     def of(cls, match: StoredMatch) -> Self:
+        """Without its ladder and its tournament, which `all_of` looks up."""
         outcome = match.outcome
         seats = [
             Seat(
@@ -71,8 +90,24 @@ class Match(Model):
         )
 
     @classmethod
+    def all_of(cls, connection: Connection, stored: Sequence[StoredMatch]) -> list[Self]:
+        seasons = {
+            ladder.id: LadderSeason(ladder=ladder.name, season=ladder.season)
+            for ladder in ladders.by_ids(connection, {match.ladder_id for match in stored if match.ladder_id})
+        }
+        fixtures = {match.id: match.fixture for match in stored if match.fixture and match.kind is MatchKind.TOURNAMENT}
+        holders = rounds.holder_of(connection, set(fixtures.values()))
+        names = {match: TournamentName(id=holders[each][0], name=holders[each][1]) for match, each in fixtures.items()}
+        return [
+            cls.of(match).model_copy(
+                update={"rated_on": seasons.get(match.ladder_id or 0), "event": names.get(match.id)}
+            )
+            for match in stored
+        ]
+
+    @classmethod
     def read(cls, connection: Connection, match_id: int) -> Self:
-        return cls.of(matches.get(connection, match_id))
+        return cls.all_of(connection, [matches.get(connection, match_id)])[0]
 
     @property
     def players(self) -> list[str]:

@@ -1,26 +1,25 @@
 """A tournament, as anyone may see it. The API calls one an event, and `__qualname__` keeps those published names."""
 
+import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from itertools import groupby
 from typing import Self
 
 import pydantic
 from sqlalchemy import Connection
 
 from ladder.read_models.base import Model, moment
-from ladder.read_models.matches import Match
+from ladder.read_models.rounds import WALKOVER, Round, RoundReader
 from ladder.setup import Setup
+from ladder.store.ratings import ladders
 from ladder.store.tournaments import entrants, rounds, tournaments
 from ladder.store.tournaments.entrants import Entrant
-from ladder.store.tournaments.rounds import StoredFixture, StoredPairing
+from ladder.store.tournaments.rounds import StoredPairing
 from ladder.store.tournaments.tournaments import LIVE, StoredTournament, TournamentStatus
-from ladder.tournaments.formats import knockout, stages
-from ladder.tournaments.formats.model import Bracket, Field, Format
-from ladder.tournaments.formats.scoring import bye_points, points_at
-
-#: What a fixture can be besides its match's status. An unplayed one's tournament was cancelled.
-WAITING, WALKOVER, UNPLAYED = "waiting", "walkover", "unplayed"
+from ladder.tournaments.formats import stages
+from ladder.tournaments.formats.model import Format
+from ladder.tournaments.times import schedule_in_words
 
 
 class Summary(Model):
@@ -38,9 +37,14 @@ class Summary(Model):
     status: TournamentStatus
     note: str
     open_entry: bool
+    entry_is_open: bool
+    """Whether any owner can enter a bot now."""
     rated: bool
+    ladder: str
+    """The ladder that seeds it, and rates it if any does."""
     schedule: str
     """A cron expression, if it repeats."""
+    schedule_in_words: str
     timezone: str
     round: int
     entry_closes_at: datetime | None
@@ -51,20 +55,23 @@ class Summary(Model):
 
     @classmethod
     def of(cls, stored: StoredTournament) -> "Summary":
-        plan = stored.plan
+        plan, is_ahead = stored.plan, stored.status is TournamentStatus.SCHEDULED
         return Summary(
             id=stored.id,
             series_id=stored.series_id,
             name=plan.name,
             organiser=stored.organiser,
             game=plan.setup.slug,
-            cooperative=not plan.setup.problem and plan.setup.game.cooperative,
+            cooperative=plan.setup.is_cooperative,
             stages=[stage.format for stage in plan.stages],
             status=stored.status,
             note=stored.note,
             open_entry=plan.open_entry,
+            entry_is_open=plan.open_entry and is_ahead and time.time() < stored.entry_closes_at,
             rated=plan.rated,
+            ladder=plan.ladder,
             schedule=plan.schedule,
+            schedule_in_words=plan.schedule and schedule_in_words(plan.schedule, plan.timezone),
             timezone=plan.timezone,
             round=stored.round,
             entry_closes_at=moment(stored.entry_closes_at) if plan.open_entry else None,
@@ -82,63 +89,49 @@ class Standing(Model):
     version: int | None
     """Frozen at the start."""
     seed: int
+    """0 until the start, when seeds are given by rating."""
     stage: int
-    """The last that it reached, from 0. Points, matches and tie-breaks are that stage's."""
+    """From 0: the stage whose points, matches and tie-breaks these are."""
     points: float
     matches: int
+    """Those with a result: the sum of the next three."""
+    played: int
+    walkovers: int
+    """Those that it turned up for, but that couldn't be played."""
+    absences: int
+    """Those that it missed, by absence or after withdrawing."""
     byes: int
     tie_breaks: dict[str, float]
     """In the order in which they apply."""
+    out_in_round: int | None
+    """In a knockout, the round that put it out."""
+    turned_up: bool
+    """Whether it has been there for any match, or Swiss bye, of any stage. Without that, its rank is no prize."""
     withdrawn: bool
 
 
-class Fixture(Model):
-    """One match of a pairing, whether or not it has been played."""
-
-    __qualname__ = "EventMatch"
-
-    id: int | None
-    """Null until it is queued, and for a walkover."""
-    status: str
-    """A match's status, or waiting, walkover or unplayed."""
-    players: list[str]
-    """By seat. Until a match is queued, a seat that a house bot will fill is empty."""
-    ranks: list[int] | None
-    absent: list[str]
-    """Entrants that didn't turn up."""
-    fillers: list[int]
-    """The seats that house bots fill, for no points."""
-
-
-class Pairing(Model):
-    entrants: list[str]
-    """One alone has a bye."""
-    points: list[float]
-    """What each of them has won here so far."""
-    bracket: Bracket
-    """Empty outside a knockout."""
-    through: list[str]
-    """In a knockout, those who won through, once that is settled."""
-    matches: list[Fixture]
-
-
-class Round(Model):
-    number: int
-    """From 1, counted on from stage to stage."""
-    stage: int
-    format: Format
-    pairings: list[Pairing]
-    """A knockout's come in the order in which its bracket is drawn."""
+class Wait(Model):
+    bot: str
+    until: datetime
+    """When it loses this round's matches by walkover, unless it has come."""
 
 
 class Tournament(Summary):
     __qualname__ = "WholeEvent"
 
+    season: int | None
+    """The ladder's season that rated its latest match, if any did."""
     matches_done: int
     matches_expected: int
-    """An estimate until it is over."""
+    """An estimate, unless it was played to its end."""
+    winners: list[str]
+    """Empty until it has finished, and if nobody came or a knockout's final was left level."""
+    waiting_for: list[Wait]
+    """The absent bots that hold up the present round."""
     standings: list[Standing]
-    """Before the start, the entrants, all level."""
+    """Everyone, with the figures of the last stage that each reached. Before the start, the entrants, all level."""
+    stage_standings: list[list[Standing]]
+    """The table of each stage that has begun."""
     rounds: list[Round]
     """Those drawn so far. A round robin and a gauntlet have them all from the start."""
 
@@ -149,88 +142,81 @@ class Tournament(Summary):
         entered, stored = entrants.of(connection, tournament), rounds.read(connection, tournament)
         plan, field, history = tournament.plan, entrants.field_of(tournament, entered), rounds.history_of(stored)
         fields = [stages.field_of(plan.stages, field, history, number) for number in range(len(history))]
-        shown = [
-            Round(
-                number=number,
-                stage=stage,
-                format=plan.stages[stage].format,
-                pairings=[_pairing(tournament, entered, fields[stage], each) for each in drawn],
-            )
-            for (stage, number), drawn in groupby(stored, lambda each: (each.stage, each.round))
-        ]
-        places = stages.standings(plan.stages, field, history, over=tournament.status is TournamentStatus.FINISHED)
+        shown = RoundReader(tournament, entered, fields).rounds(stored)
+        is_finished = tournament.status is TournamentStatus.FINISHED
+        tables = stages.stage_tables(plan.stages, field, history, over=is_finished)
+        reader = _StandingReader(tournament, entered, stored)
+        standings = list(map(reader.standing, stages.overall(tables)))
         statuses = [match.status for each in shown for pairing in each.pairings for match in pairing.matches]
         planned = sum(stages.match_count(stage, len(entered), plan.sides) for stage in plan.stages)
+        is_unfinished = tournament.status in LIVE or (shown and (tournament.note or not is_finished))
         return cls(
             **dict(Summary.of(tournament)),
+            season=_season(connection, stored),
             matches_done=sum(status in ("finished", "void", WALKOVER) for status in statuses),
-            matches_expected=max(planned, len(statuses)) if tournament.status in LIVE else len(statuses),
-            standings=[_standing(place, entered) for place in places],
+            matches_expected=max(planned, len(statuses)) if is_unfinished else len(statuses),
+            winners=[
+                row.bot for row in standings if is_finished and row.rank == 1 and row.turned_up and not row.out_in_round
+            ],
+            waiting_for=_waits(tournament, entered),
+            standings=standings,
+            stage_standings=[list(map(reader.standing, table)) for table in tables] if shown else [],
             rounds=shown,
         )
 
-
-def _standing(place: stages.Place, entered: Mapping[int, Entrant]) -> Standing:
-    score = place.score
-    entrant = entered[score.entrant]
-    return Standing(
-        rank=place.rank,
-        bot=entrant.name,
-        version=entrant.version,
-        seed=entrant.seed,
-        stage=place.stage,
-        points=float(score.points),
-        matches=score.matches,
-        byes=score.byes,
-        tie_breaks={name.value: float(value) for name, value in score.tie_breaks.items()},
-        withdrawn=entrant.withdrawn,
-    )
+    @property
+    def may_change(self) -> bool:
+        """Matches under way are played out even after it has been cancelled."""
+        statuses = (match.status for each in self.rounds for pairing in each.pairings for match in pairing.matches)
+        return self.status in LIVE or any(status in ("queued", "running") for status in statuses)
 
 
-def _pairing(
-    tournament: StoredTournament, entered: Mapping[int, Entrant], field: Field, stored: StoredPairing
-) -> Pairing:
-    pairing = stored.pairing
-    settled = pairing.through and (stored.round < tournament.round or tournament.status is TournamentStatus.FINISHED)
-    stage = tournament.plan.stages[stored.stage]
-    through = knockout.going_through(stage, field, pairing) if settled else ()
-    won = [bye_points(stage, field.sides, pairing)] if pairing.is_bye else points_at(pairing).values()
-    return Pairing(
-        entrants=_names(entered, pairing.entrants),
-        points=[float(points) for points in won],
-        bracket=pairing.bracket,
-        through=_names(entered, through),
-        matches=[_fixture(tournament, entered, fixture, stored.round) for fixture in stored.fixtures],
-    )
+class _StandingReader:
+    def __init__(
+        self, tournament: StoredTournament, entered: Mapping[int, Entrant], stored: Sequence[StoredPairing]
+    ) -> None:
+        self._tournament, self._entered = tournament, entered
+        #: By stage and bot.
+        self._played, self._walkovers = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
+        self._came = {each.pairing.entrants[0] for each in stored if each.pairing.attended}
+        for each in stored:
+            for fixture in each.fixtures:
+                came = fixture.fixture.ranks or {}
+                self._came.update(came)
+                (self._walkovers if fixture.walkover else self._played).update((each.stage, bot) for bot in came)
+        self._first_round = {each.stage: each.round for each in reversed(stored)}
 
-
-def _fixture(
-    tournament: StoredTournament, entered: Mapping[int, Entrant], stored: StoredFixture, round_number: int
-) -> Fixture:
-    absent = _names(entered, stored.absent)
-    is_ahead = tournament.status in LIVE and round_number >= tournament.round
-    seated = [stored.fixture.seating[side] for side in tournament.plan.side_of_seat]
-    # A voided match of the present round will be played again.
-    if stored.attempt and (stored.is_open or stored.is_over or not is_ahead):
-        match = Match.of(stored.attempt)
-        fillers = [seat for seat, bot in enumerate(seated) if bot is None or bot in stored.absent]
-        return Fixture(
-            id=match.id,
-            status=match.status,
-            players=match.players,
-            ranks=match.outcome.ranks if match.outcome else None,
-            absent=absent,
-            fillers=fillers if len(match.seats) == len(seated) else [],  # a table that has shrunk has none
+    def standing(self, place: stages.Place) -> Standing:
+        score, entrant = place.score, self._entered[place.score.entrant]
+        played, walkovers = (count[place.stage, score.entrant] for count in (self._played, self._walkovers))
+        return Standing(
+            rank=place.rank,
+            bot=entrant.name,
+            version=entrant.version,
+            seed=entrant.seed if self._tournament.started_at else 0,
+            stage=place.stage,
+            points=float(score.points),
+            matches=score.matches,
+            played=played,
+            walkovers=walkovers,
+            absences=score.matches - played - walkovers,
+            byes=score.byes,
+            tie_breaks={name.value: float(value) for name, value in score.tie_breaks.items()},
+            out_in_round=None if score.out_after is None else self._first_round[place.stage] + score.out_after,
+            turned_up=score.entrant in self._came,
+            withdrawn=entrant.withdrawn,
         )
-    if not stored.walkover:
-        fillers = [seat for seat, bot in enumerate(seated) if bot is None]
-        status = WAITING if is_ahead else UNPLAYED
-        return Fixture(id=None, status=status, players=_names(entered, seated), ranks=None, absent=[], fillers=fillers)
-    seated = [bot for bot in seated if bot is not None]
-    last = 1 + max(1, sum(bot not in stored.absent for bot in seated))
-    ranks = [last if bot in stored.absent else 1 for bot in seated]
-    return Fixture(id=None, status=WALKOVER, players=_names(entered, seated), ranks=ranks, absent=absent, fillers=[])
 
 
-def _names(entered: Mapping[int, Entrant], bot_ids: Sequence[int | None]) -> list[str]:
-    return ["" if bot is None else entered[bot].name for bot in bot_ids]
+def _waits(tournament: StoredTournament, entered: Mapping[int, Entrant]) -> list[Wait]:
+    if tournament.status is not TournamentStatus.RUNNING:
+        return []
+    away = {each.name: each.away_since for each in entered.values() if each.away_since and not each.withdrawn}
+    ends = {bot: tournament.wait_ends(since) for bot, since in away.items()}
+    return [Wait(bot=bot, until=moment(end)) for bot, end in ends.items() if end > time.time()]
+
+
+def _season(connection: Connection, stored: Sequence[StoredPairing]) -> int | None:
+    attempts = (fixture.attempt for each in reversed(stored) for fixture in each.fixtures)
+    ladder_id = next((match.ladder_id for match in attempts if match and match.ladder_id), None)
+    return ladders.by_ids(connection, [ladder_id])[0].season if ladder_id else None

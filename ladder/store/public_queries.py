@@ -10,11 +10,12 @@ from sqlalchemy import Connection, Row
 from ladder.errors import NotFound
 from ladder.store.accounts import bots
 from ladder.store.accounts.bots import FULL_NAME
-from ladder.store.matches import matches
+from ladder.store.matches import matches, setups
 from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.status import MatchKind, Status
 from ladder.store.tables import people, play
 from ladder.store.tables.ratings import standings, version_ratings
+from showring.errors import printable
 
 _BOT, _VERSION, _MATCH = people.bots.c, people.versions.c, play.matches.c
 
@@ -88,24 +89,40 @@ def versions(connection: Connection, bot_id: int, ladder_id: int, limit: int, of
     return list(connection.execute(page))
 
 
-def running(connection: Connection, ladder_id: int | None, limit: int) -> list[StoredMatch]:
+def bots_named(connection: Connection, part: str, game: str | None, limit: int, offset: int) -> list[Row[Any]]:
+    """A page of the bots whose "owner/name" contains these letters, in order of name."""
+    wanted = FULL_NAME.contains(printable(part).strip().lower(), autoescape=True), ~people.accounts.c.banned
+    query = sa.select(_BOT.id, FULL_NAME, _BOT.game, _BOT.ladder).join(people.accounts).where(*wanted)
+    query = query.where(_BOT.game == game) if game else query
+    return list(connection.execute(query.order_by(FULL_NAME, _BOT.game).limit(limit).offset(offset)))
+
+
+def running(connection: Connection, ladder_id: int | None, game: str | None, limit: int) -> list[StoredMatch]:
     """Matches under way, the oldest first, so that each keeps its place on a screen until it ends."""
-    under_way = sa.select(_MATCH.id, _MATCH.ladder_id, _MATCH.kind).where(_MATCH.status == Status.RUNNING)
+    under_way = sa.select(_MATCH.id, _MATCH.ladder_id, _MATCH.kind, _MATCH.setup_id)
+    rows = connection.execute(under_way.where(_MATCH.status == Status.RUNNING)).all()
+    known = setups.by_id(connection)
     ids = [
         row.id
-        for row in connection.execute(under_way)
-        if row.kind != MatchKind.TRIAL and ladder_id in (None, row.ladder_id)
+        for row in rows
+        if row.kind != MatchKind.TRIAL
+        and ladder_id in (None, row.ladder_id)
+        and game in (None, known[row.setup_id].slug)
     ]
     return matches.where(connection, _MATCH.id.in_(sorted(ids)[:limit]))
 
 
-def ended(connection: Connection, ladder_id: int | None, limit: int, before_id: int = 0) -> list[StoredMatch]:
-    """A page of the matches that are finished or void, newest first."""
-    if ladder_id is None:
-        newest = sa.select(_MATCH.id).where(_MATCH.id < (before_id or matches.LARGEST_ID)).order_by(_MATCH.id.desc())
+def ended(
+    connection: Connection, limit: int, before_id: int = 0, *, ladder_id: int | None = None, game: str | None = None
+) -> list[StoredMatch]:
+    """A page of the matches that are finished or void, newest first: of a ladder's season, else of a game, else all."""
+    if ladder_id is not None:
+        lists = [matches.newest_ids(_MATCH.ladder_id, _MATCH.id, ladder_id, before_id)]
+    elif game is not None:
+        own = [setup_id for setup_id, setup in setups.by_id(connection).items() if setup.slug == game]
+        lists = [matches.newest_ids(_MATCH.setup_id, _MATCH.id, setup_id, before_id) for setup_id in own]
     else:
-        newest = matches.newest_ids(_MATCH.ladder_id, _MATCH.id, ladder_id, before_id)
-    ids = connection.scalars(
-        newest.where(_MATCH.ended_at.is_not(None), _MATCH.kind != MatchKind.TRIAL).limit(limit)
-    ).all()
-    return matches.where(connection, _MATCH.id.in_(ids), limit=limit, newest_first=True)
+        lists = [sa.select(_MATCH.id).where(_MATCH.id < (before_id or matches.LARGEST_ID)).order_by(_MATCH.id.desc())]
+    shown = _MATCH.ended_at.is_not(None), _MATCH.kind != MatchKind.TRIAL
+    ids = [match_id for newest in lists for match_id in connection.scalars(newest.where(*shown).limit(limit))]
+    return matches.by_ids(connection, sorted(ids)[-limit:])

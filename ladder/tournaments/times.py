@@ -87,6 +87,12 @@ def in_words(moment: float, zone: str) -> str:
     return f"{datetime.fromtimestamp(moment, ZoneInfo(zone)):%a %Y-%m-%d %H:%M %Z}"
 
 
+def schedule_in_words(schedule: str, zone: str) -> str:
+    """Such as "at 19:00 on Friday, Europe/Berlin time"."""
+    words = CronSim(schedule, datetime.fromtimestamp(0, UTC)).explain()
+    return f"{words[0].lower()}{words[1:]}, {zone.replace('_', ' ')} time"
+
+
 def in_iso(moment: float, zone: str) -> str:
     return datetime.fromtimestamp(moment, ZoneInfo(zone)).isoformat(timespec="seconds")
 

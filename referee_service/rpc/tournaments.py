@@ -4,7 +4,8 @@ from datetime import datetime
 
 from ladder import limits
 from ladder.actions import tournaments
-from ladder.read_models.tournaments import Fixture, Pairing, Round, Standing, Summary, Tournament
+from ladder.read_models.rounds import Fixture, Pairing, Round
+from ladder.read_models.tournaments import Standing, Summary, Tournament
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database
 from ladder.store.tournaments.tournaments import page
@@ -71,6 +72,12 @@ class Tournaments:
             pairings=[_pairing(each, pairing) for each in whole.rounds for pairing in each.pairings],
             matches_done=whole.matches_done,
             matches_expected=whole.matches_expected,
+            stage_tables=[pb.Tournament.StageTable(standings=map(_standing, rows)) for rows in whole.stage_standings],
+            winners=whole.winners,
+            waiting_for=[
+                pb.Tournament.Wait(bot=wait.bot, until=in_iso(wait.until.timestamp(), whole.timezone))
+                for wait in whole.waiting_for
+            ],
         )
 
 
@@ -94,6 +101,8 @@ def _summary(summary: Summary) -> pb.TournamentSummary:
         entry_closes_at=local(summary.entry_closes_at),
         round=summary.round,
         cooperative=summary.cooperative,
+        schedule_in_words=summary.schedule_in_words,
+        entry_is_open=summary.entry_is_open,
     )
 
 

@@ -9,6 +9,8 @@ Entrant = TypeVar("Entrant")
 
 class Match(Protocol):
     @property
+    def status(self) -> str: ...
+    @property
     def players(self) -> Sequence[str]: ...
     @property
     def ranks(self) -> Sequence[int] | None: ...
@@ -45,6 +47,17 @@ def cross_table(pairings: Iterable[Pairing], bots: Collection[str]) -> dict[tupl
                 for one, other, halves in duels(rivals, _ranks_of(rivals.difference(match.absent), match)):
                     points[one, other] += halves / 2
     return points
+
+
+def by_walkover(pairings: Iterable[Pairing], bots: Collection[str]) -> set[tuple[str, str]]:
+    """Each two of these bots, in both orders, that have a result between them which wasn't played for."""
+    unplayed, wanted = set[tuple[str, str]](), set(bots)
+    for pairing in pairings:
+        for match in pairing.matches:
+            for pair in permutations(wanted.intersection(pairing.entrants), 2) if match.ranks else ():
+                if match.status == "walkover" or not set(pair).isdisjoint(match.absent):
+                    unplayed.add(pair)
+    return unplayed
 
 
 def _ranks_of(entrants: Collection[str], match: Match) -> dict[str, int]:

@@ -27,6 +27,10 @@ class Clock:
     def of_seconds(cls, move: float, bank: float) -> Self:
         return cls(round(move * 1000), round(bank * 1000))
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.move_ms / 1000:g} s a decision and {self.bank_ms / 1000:g} s in the bank"
+
 
 class Cause(StrEnum):
     """Why a seat forfeited."""
@@ -35,6 +39,10 @@ class Cause(StrEnum):
     ILLEGAL = "illegal"
     AWAY = "away"
     CRASH = "crash"
+
+    @property
+    def in_words(self) -> str:
+        return _EXPLAINED[self]
 
 
 _EXPLAINED = {
@@ -202,7 +210,7 @@ class Match:
             (0, order.index(seat)) if seat in order else (1, -played.ranks[seat] if played else 0)
             for seat in range(self.game.seats)
         ]
-        reasons = [f"seat {seat} {_EXPLAINED[cause]}" for seat, (cause, _) in self.forfeits.items()]
+        reasons = [f"seat {seat} {cause.in_words}" for seat, (cause, _) in self.forfeits.items()]
         if played:
             return Outcome.ranked_by(merits, played.scores, "; ".join([played.reason, *reasons]))
         return Outcome.ranked_by(merits, self.state.scores(), "; ".join(reasons))

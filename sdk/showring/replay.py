@@ -85,6 +85,11 @@ class Replay(msgspec.Struct, kw_only=True):
         except RulesNotKept as error:
             raise BadReplay(f"{error}. The moves and result can be read, but not played through") from error
 
+    def stand_in_moves(self, seat: int) -> list[int]:
+        """The numbers, from 1, of the moves that were made for a seat after it forfeited."""
+        since = next((forfeit.move for forfeit in self.forfeits if forfeit.seat == seat), len(self.moves))
+        return [number for number, move in enumerate(self.moves[since:], since + 1) if move.seat == seat]
+
     def positions(self) -> Iterator[tuple[int, State]]:
         """The start, then the position after each step, with the moves made so far. One state is yielded, changing."""
         state, made = self.load_game().start(self.seed), 0

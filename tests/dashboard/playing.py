@@ -17,7 +17,7 @@ from showring import games
 from showring.bots import HOUSE_BOTS
 from showring.games import Outcome
 from showring.local.arena import play_match
-from showring.match import Match
+from showring.match import Cause, Match
 from tests.ladder.store.filling import add_bot, caller_named, rate, start_matches
 from workers.tournaments import advance
 
@@ -49,6 +49,12 @@ class Playing:
     def of(cls, database, game):
         return cls.at(database, add_bots(database, games.load(game).seats, game), game)
 
+    @classmethod
+    def claim(cls, database, queued):
+        with database.write() as connection:
+            journal.claim(connection, lease := journal.take_lease(connection, "test"), [queued.id])
+        return cls(database, lease, queued)
+
     def move(self, count=1):
         for _ in range(count):
             seat = self.match.waiting[0]
@@ -61,15 +67,24 @@ class Playing:
         self.match.forfeit(seat, cause)
         return self.finish()
 
+    def forfeit_all(self):
+        """The quickest way to an end with real moves."""
+        for seat in range(self.match.game.seats):
+            if not self.match.outcome:
+                self.match.forfeit(seat, Cause.CRASH)
+        return self.finish()
+
     def play_out(self, *house_bots):
         makers = [HOUSE_BOTS[name] for name in house_bots or ["random"] * self.match.game.seats]
         self.match = play_match(self.match.game, makers, self.match.seed, self.match.clock)
         return self.finish()
 
     def win_for(self, seat):
+        return self.rank([1 + (each != seat) for each in range(self.match.game.seats)])
+
+    def rank(self, ranks):
         """A result without the play, for tests that count results."""
-        seats = range(self.match.game.seats)
-        self.match.outcome = Outcome([1 + (s != seat) for s in seats], [int(s == seat) for s in seats], "as arranged")
+        self.match.outcome = Outcome(ranks, [int(rank == 1) for rank in ranks], "as arranged")
         return self.finish()
 
     def void(self, reason):

@@ -1,5 +1,10 @@
 """What the JSON API says of a store whose results are known."""
 
+import re
+import subprocess
+import sys
+from pathlib import Path
+
 import jsonschema
 import pytest
 
@@ -61,8 +66,8 @@ def test_a_bots_record_follows_its_versions_rivals_and_faults(site_on_each):
     assert [(result["version"], result["rank"]) for result in record["results"]] == [(1, 1), (1, 2), (2, 1), (2, 2)]
     assert record["results"][-1]["elo"] == record["standing"]["elo"]
     assert record["rivals"] == [
-        {"bot": often.name, "ahead": 2, "level": 0, "behind": 1},
-        {"bot": once.name, "ahead": 0, "level": 0, "behind": 1},
+        {"bot": often.name, "ahead": 2, "level": 0, "behind": 1, "matches": [3, 2, 1]},
+        {"bot": once.name, "ahead": 0, "level": 0, "behind": 1, "matches": [4]},
     ]
     assert record["faults"] == [{"cause": "crash", "matches": [crashed.id]}]
     versions = site.json("/bots/plant/owner0/bot/versions")["items"]
@@ -159,6 +164,10 @@ REFUSALS = {
     "/ladders/plant/standings?offset=-1": (400, "offset: input should be greater than or equal to 0"),
     "/matches/1/position?move=9999": (404, "so there is no move 9999"),
     "/matches/1/position?seat=2": (404, "this match has seats 0 to 1, so there is no seat 2"),
+    "/matches?offset=25": (400, "offset: this request doesn't take that; it takes ladder, season, game, limit, before"),
+    "/matches?season=1": (400, "season: each ladder counts its own seasons, so give ladder too"),
+    "/matches?game=plnt": (404, 'unknown game "plnt"; did you mean "plant"?'),
+    "/matches?ladder=plant&game=parched": (400, "game: the ladder plant plays plant, not parched"),
     "/nothing": (404, "there is nothing at /api/nothing"),
 }
 
@@ -172,6 +181,62 @@ def test_bad_requests_get_one_line_that_names_the_cause(site_on_each):
     assert site_on_each.http.post("/api/matches").json() == {
         "error": "the dashboard is read-only, and answers GET alone"
     }
+
+
+def test_matches_are_narrowed_to_a_game(site_on_each):
+    site = site_on_each
+    wanted = [Playing.at(site.database, add_bots(site.database, seats)).win_for(0).id for seats in (2, 3, 2)]
+    Playing.of(site.database, "parched").win_for(0)
+    live = [Playing.of(site.database, game).id for game in ("parched", "plant")]
+    first = site.json("/matches?game=plant&limit=2&_=a-cache-buster")
+    rest = site.json(f"/matches?game=plant&before={first['next']}")
+    assert [match["id"] for match in first["items"] + rest["items"]] == wanted[::-1]
+    assert [match["id"] for match in site.json("/matches/live?game=plant")] == live[1:]
+
+
+def test_a_parameter_that_only_other_requests_take_is_refused(shared_site):
+    requests = {
+        path: methods["get"].get("parameters", [])
+        for path, methods in shared_site.json("/openapi.json")["paths"].items()
+    }
+    everywhere = {each["name"] for listed in requests.values() for each in listed if each["in"] == "query"}
+    assert {"game", "offset", "season", "after"} <= everywhere
+    for path, listed in requests.items():
+        address = path.format(
+            **{each["name"]: each["schema"]["examples"][0] for each in listed if each["in"] == "path"}
+        )
+        for name in everywhere - {each["name"] for each in listed if each["in"] == "query"}:
+            assert shared_site.http.get(f"{address}?{name}=1").json()["error"].startswith(f"{name}: this request"), path
+
+
+def with_what_the_examples_name(site):
+    bots = [add_bot(site.database, "house", name) for name in ("greedy", "random")]
+    run_event(site.database, create_event(site.database, bots, format="knockout"), bots, Playing.play_out)
+
+
+def test_the_reference_has_paging_limits_status_codes_and_examples_that_work(site):
+    with_what_the_examples_name(site)
+    text = site.page("/api").text
+    assert all(words in text for words in ("Paging", "At most 200. By default, 25.", "Status codes"))
+    examples = re.findall(r"For example: (\S+)", text)
+    assert len(examples) == len(site.json("/openapi.json")["paths"])
+    for address in examples:
+        site.get(address)
+
+
+@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+def test_schemathesis_finds_nothing(site_on_each, tmp_path):
+    """On Postgres, which refuses more text and numbers than SQLite does."""
+    with_what_the_examples_name(site_on_each)
+    # A schema can't say that `season` needs `ladder`, or that `game` has to be the ladder's.
+    (tmp_path / "schemathesis.toml").write_text(
+        '[[operations]]\ninclude-path-regex = "^/api/matches(/live)?$"\n'
+        "checks.positive_data_acceptance.expected-statuses = [200, 400, 404]\n"
+    )
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{site_on_each.url}/api/openapi.json"]
+    flags = ["--checks", "all", "--max-examples", "10", "--seed", "1", "--phases", "examples,coverage,fuzzing"]
+    done = subprocess.run([*command, *flags], cwd=tmp_path, capture_output=True, text=True, timeout=240)
+    assert done.returncode == 0, done.stdout
 
 
 def test_results_are_shown_while_redis_is_away(site):

@@ -22,6 +22,9 @@ LISTS = [
     "/matches",
     "/matches?ladder=plant&before=200",
     "/matches?ladder=parched",
+    "/matches?game=parched",
+    "/bots/plant/owner0/bot?all=1",
+    "/api/results",
     "/api/matches/live",
     "/api/bots/plant/owner0/bot/matches?before=200",
 ]
@@ -73,8 +76,9 @@ def test_postgres_reaches_a_quiet_ladder_without_walking_the_newer_matches(datab
     counted = sa.text("SELECT sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_xact_user_tables")
     with database.snapshot() as connection:
         before = connection.scalar(counted)
-        assert history.newest_match_id(connection, quiet.ladder_id) == 2048
-        assert public_queries.ended(connection, quiet.ladder_id, 1)[0].id == 2048
+        assert history.matches_of(connection, quiet.seats[0].bot_id, 1, ladder_id=quiet.ladder_id)[0].id == 2048
+        assert public_queries.ended(connection, 1, game="parched")[0].id == 2048
+        assert public_queries.ended(connection, 1, ladder_id=quiet.ladder_id)[0].id == 2048
         assert matches.of_ladder(connection, quiet.ladder_id, 1, before_id=9)[0].id == 8
         assert history.matches_of(connection, quiet.seats[0].bot_id, 1)[0].id == 2048
         assert connection.scalar(counted) - before < 500

@@ -3,51 +3,13 @@
 import json
 import re
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from rig.processes import find_program
 from rig.showring import run
 from showring import games
 from showring.replay import Replay
-from tests.dashboard.playing import Playing, add_bots, create_event, lowest_name_wins, run_event
-from tests.ladder.store.filling import add_bot
+from tests.dashboard.playing import Playing, add_bots
 from tests.system.wire import create_ladder, play_out, seat_bots
-
-PATIENCE_MS = 90_000
-#: Keeps each drawing that the viewer shows, since the page's policy forbids reading a blob back.
-NOTE_DRAWINGS = """
-    const create = URL.createObjectURL;
-    window.drawings = {};
-    URL.createObjectURL = (blob) => { const url = create(blob); drawings[url] = blob; return url; };
-"""
-
-
-# Playwright keeps an event loop running in this thread, so it mustn't outlast the module.
-@pytest.fixture(scope="module")
-def browser():
-    program = find_program("chromium", "chromium")
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
-
-
-@pytest.fixture
-def complaints():
-    """What the browser's console says. A test that expects something there takes it out."""
-    said = []
-    yield said
-    assert said == []
-
-
-@pytest.fixture
-def page(browser, complaints):
-    with browser.new_context(viewport={"width": 1_000, "height": 700}) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        context.add_init_script(NOTE_DRAWINGS)
-        context.on("console", lambda message: complaints.append(message.text))
-        context.on("weberror", lambda error: complaints.append(str(error.error)))
-        yield context.new_page()
 
 
 def drawings_of(replay, seat=None):
@@ -132,7 +94,7 @@ def test_the_viewer_plays_scrubs_and_links_to_a_move(page, shared_site):
     page.goto(f"{shared_site.url}/matches/{played.id}?move={stops[9]}&seat=2")
     assert shown(page, stops[9], seat=2) == private(stops[9])
 
-    page.locator(f"[data-move='{stops[11]}']").click()
+    page.locator(f"[data-move='{stops[11]}'] a").click()
     expect(page).to_have_url(re.compile(rf"\?move={stops[11]}&seat=2$"))
     expect(page.locator(".moves [aria-current]").last).to_contain_text(played.match.moves[stops[11] - 1][1])
     page.get_by_role("slider").fill(str(len(stops) - 5))
@@ -156,23 +118,6 @@ def test_the_keyboard_reaches_the_content_and_the_theme(page, shared_site):
     page.get_by_role("button", name="Switch between light and dark").press("Enter")
     page.reload()
     expect(page.locator("body")).to_have_css("background-color", light)
-
-
-def test_every_page_fits_a_phone_even_with_the_longest_names(page, site):
-    bots = [add_bot(site.database, letter * 32, "w" * 32, label="W" * 64) for letter in "mw"]
-    final = {"format": "knockout", "top": 2}
-    event = create_event(site.database, bots, name="W" * 64, format="swiss", rounds=1, final=final)
-    run_event(site.database, event, bots, lowest_name_wins)
-    create_event(site.database, bots, name="W" * 64, format="swiss", starts_at="2999-01-01T12:00:00")
-    played, live = Playing.at(site.database, bots).play_out(), Playing.at(site.database, bots).move()
-
-    page.set_viewport_size({"width": 360, "height": 640})
-    paths = ["/", "/ladders/plant", f"/bots/plant/{bots[0].name}", f"/matches/{played.id}", f"/matches/{live.id}"]
-    widths = {}
-    for path in (*paths, "/matches", "/events", f"/events/{event}", "/games/seeds-of-war", "/write", "/api"):
-        page.goto(site.url + path)
-        widths[path] = page.evaluate("document.documentElement.scrollWidth")
-    assert widths == dict.fromkeys(widths, 360)
 
 
 def test_a_script_in_a_games_drawing_never_runs(page, complaints, site, monkeypatch):

@@ -91,7 +91,7 @@ def test_whatever_people_write_stays_text(site):
 
 
 def test_long_lists_link_to_their_next_pages(site, monkeypatch):
-    monkeypatch.setattr("dashboard.pages.play.STANDINGS_SHOWN", 2)
+    monkeypatch.setattr("dashboard.pages.ladders.STANDINGS_SHOWN", 2)
     monkeypatch.setattr("dashboard.pages.tournaments.PAGE", 2)
     bots = add_bots(site.database, 6)
     league = create_event(site.database, bots, format="round-robin", matches_per_pairing=2)
@@ -99,7 +99,14 @@ def test_long_lists_link_to_their_next_pages(site, monkeypatch):
 
     def pages_from(path):
         page = site.page(path)
-        return [page, *(later for link in page.values("href", rel="next") for later in pages_from(urljoin(path, link)))]
+        return [
+            page,
+            *(
+                later
+                for link in page.values("href", rel="next")
+                for later in pages_from(urljoin(path, link.partition("#")[0]))
+            ),
+        ]
 
     def ids(path, prefix):
         return [[each for each in page.values("id") if each.startswith(prefix)] for page in pages_from(path)]
@@ -121,7 +128,7 @@ def test_an_event_shows_its_progress_cross_table_and_bracket(site_on_each):
     text = site.page(f"/events/{event}").text
     assert "15 of 15 matches" in text
     assert "2 owner1/bot 0–2 2–0 2–0" in text  # noqa: RUF001
-    assert "Final owner0/bot ✓ 1 owner1/bot 0" in text
+    assert "Final owner0/bot ✓ 1 owner1/bot 0 Match 15" in text
     schedule = site.page("/events")
     assert [link for link in schedule.values("href") if "/events/" in link] == [f"/events/{later}", f"/events/{event}"]
     assert site.http.get(f"/events/{event}?round=6").status_code == 404

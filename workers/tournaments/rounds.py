@@ -134,11 +134,11 @@ class RoundRunner:
         if any(waits) or (1 < len(came) < self._plan.sides and self._house_is_waited_for):
             self._held.update(came)
             return False
-        table = self._table(stored, came)
+        table, withdrawn = self._table(stored, came), [bot for bot in absent if self._entrants[bot].withdrawn]
         if not table:
-            rounds.set_absent(self._connection, stored, absent, walkover=True)
+            rounds.set_absent(self._connection, stored, absent, withdrawn, walkover=True)
         elif all(self._roster[bot].free for bot, _ in table):
-            rounds.set_absent(self._connection, stored, absent, walkover=False)
+            rounds.set_absent(self._connection, stored, absent, withdrawn, walkover=False)
             self._queue(stored, table, is_complete=not absent)
         else:
             self._held.update(bot for bot, _ in table)
@@ -167,7 +167,7 @@ class RoundRunner:
         return not (self._house or self._has_waited(self._tournament.started_at or 0))
 
     def _has_waited(self, since: float) -> bool:
-        return self._now >= max(since, self._tournament.excused_until) + self._plan.wait_seconds
+        return self._now >= self._tournament.wait_ends(since)
 
     def _table(self, stored: StoredFixture, came: Sequence[int]) -> list[tuple[int, int]]:
         """Each seat's bot and version, or nothing if no match can be played.

@@ -14,7 +14,7 @@ from ladder.store.tables import play
 
 _SEAT, _MATCH = play.seats.c, play.matches.c
 _RESULTS = (
-    sa.select(_MATCH.id, _MATCH.ladder_id, _MATCH.rating_order, _SEAT.bot_id, _SEAT.version_id)
+    sa.select(_MATCH.id, _MATCH.rating_order, _SEAT.bot_id, _SEAT.version_id)
     .add_columns(_SEAT.rank, _SEAT.score, _SEAT.forfeit, _SEAT.elo)
     .join(play.seats)
     .order_by(_SEAT.seat)
@@ -41,24 +41,14 @@ class Result:
     table: list[Placing]
 
 
-def newest_match_id(connection: Connection, ladder_id: int) -> int:
-    """Where the histories of a season end."""
-    return connection.scalar(matches.newest_ids(_MATCH.ladder_id, _MATCH.id, ladder_id).limit(1)) or 0
-
-
 def results(connection: Connection, bot_ids: Collection[int], ladder_id: int, limit: int) -> dict[int, list[Result]]:
-    """By bot: those of its last results, as of this season's end, that the season rated, in the order it did."""
-    end = newest_match_id(connection, ladder_id) + 1
-    latest = {
-        bot_id: connection.scalars(_newest(bot_id, end).where(_SEAT.rank.is_not(None)).limit(limit)).all()
-        for bot_id in bot_ids
-    }
+    """By bot: its last results in this season, in the order in which they were rated."""
+    latest = {bot_id: connection.scalars(_newest(bot_id, 0, ladder_id).limit(limit)).all() for bot_id in bot_ids}
     ids = set().union(*latest.values())
     wanted = _MATCH.id.in_(ids), _SEAT.match_id.in_(ids)
     tables, orders = defaultdict(list), {}
-    for match_id, rated_on, order, *placing in connection.execute(_RESULTS.where(*wanted)):
-        # Left to the database, this condition could tempt it to walk the ladder's matches instead of the bots'.
-        if rated_on == ladder_id and order is not None:
+    for match_id, order, *placing in connection.execute(_RESULTS.where(*wanted)):
+        if order is not None:  # it may have been voided since the query before
             tables[match_id].append(Placing(*placing))
             orders[match_id] = order
     return {
@@ -70,15 +60,20 @@ def results(connection: Connection, bot_ids: Collection[int], ladder_id: int, li
     }
 
 
-def matches_of(connection: Connection, bot_id: int, limit: int, before_id: int = 0) -> list[StoredMatch]:
-    """A page of a bot's matches of every kind, newest first."""
-    ids = connection.scalars(_newest(bot_id, before_id).limit(limit)).all()
-    return matches.where(connection, _MATCH.id.in_(ids), limit=limit, newest_first=True)
+def matches_of(
+    connection: Connection, bot_id: int, limit: int, before_id: int = 0, ladder_id: int | None = None
+) -> list[StoredMatch]:
+    """A page of a bot's matches, newest first: of every kind, or those that one season has rated."""
+    return matches.by_ids(connection, connection.scalars(_newest(bot_id, before_id, ladder_id).limit(limit)).all())
 
 
-def _newest(bot_id: int, before_id: int) -> sa.Select[int]:
+def _newest(bot_id: int, before_id: int, ladder_id: int | None) -> sa.Select[int]:
     """A match counts once, however many seats the bot held."""
-    return matches.newest_ids(_SEAT.bot_id, _SEAT.match_id, bot_id, before_id).group_by(_SEAT.bot_id, _SEAT.match_id)
+    if ladder_id is None:
+        ids = matches.newest_ids(_SEAT.bot_id, _SEAT.match_id, bot_id, before_id)
+        return ids.group_by(_SEAT.bot_id, _SEAT.match_id)
+    ids = matches.newest_ids(_SEAT.rated_on, _SEAT.match_id, ladder_id, before_id).where(_SEAT.bot_id == bot_id)
+    return ids.group_by(_SEAT.rated_on, _SEAT.match_id)
 
 
 def _own(table: list[Placing], bot_id: int) -> Placing:

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
@@ -102,6 +103,11 @@ def get(connection: Connection, match_id: int) -> StoredMatch:
     raise NotFound(f"there is no match {match_id}")
 
 
+def by_ids(connection: Connection, ids: Collection[int]) -> list[StoredMatch]:
+    """Newest first."""
+    return where(connection, matches.c.id.in_(ids), newest_first=True)
+
+
 def queued_before(connection: Connection, moment: float, *kinds: MatchKind) -> list[StoredMatch]:
     return where(
         connection, matches.c.status == Status.QUEUED, matches.c.kind.in_(kinds), matches.c.created_at < moment
@@ -117,7 +123,7 @@ def open_and_hosted(connection: Connection) -> list[StoredMatch]:
 def of_ladder(connection: Connection, ladder_id: int, limit: int, before_id: int = 0) -> list[StoredMatch]:
     """A page of a ladder's matches, newest first."""
     ids = newest_ids(matches.c.ladder_id, matches.c.id, ladder_id, before_id).limit(limit)
-    return where(connection, matches.c.id.in_(connection.scalars(ids).all()), limit=limit, newest_first=True)
+    return by_ids(connection, connection.scalars(ids).all())
 
 
 def newest_ids(owner: Column[int], match_id: Column[int], owner_id: int, before_id: int = 0) -> Select[int]:

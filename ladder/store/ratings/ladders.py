@@ -34,6 +34,12 @@ class Ladder:
     paused: bool
     closed: bool
     rated: int
+    struck: int
+
+    @property
+    def matches(self) -> int:
+        """Those that count: rated, and not voided since."""
+        return self.rated - self.struck
 
 
 def where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ladder]:
@@ -41,7 +47,16 @@ def where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ladd
     known = setups.by_id(connection)
     return [
         Ladder(
-            r.id, r.name, r.season, r.setup_id, known[r.setup_id], r.shared_owners, r.paused, bool(r.closed_at), r.rated
+            r.id,
+            r.name,
+            r.season,
+            r.setup_id,
+            known[r.setup_id],
+            r.shared_owners,
+            r.paused,
+            bool(r.closed_at),
+            r.rated,
+            r.struck,
         )
         for r in rows
     ]

@@ -86,9 +86,13 @@ def strike(connection: Connection, match: StoredMatch, reason: str) -> None:
     if match.outcome is None:
         raise NotNow(f"match {match.id} is {match.status.shown}; only a finished match can be voided")
     connection.execute(_SET_MATCH, {"match": match.id, "status": Status.VOID, "reason": reason, "rating_order": None})
-    connection.execute(sa.update(seats).where(seats.c.match_id == match.id).values(elo=None))
+    connection.execute(sa.update(seats).where(seats.c.match_id == match.id).values(elo=None, rated_on=None))
     if match.ladder_id is None:
         return
+    if match.status is Status.FINISHED:
+        connection.execute(
+            sa.update(ladders).where(ladders.c.id == match.ladder_id).values(struck=ladders.c.struck + 1)
+        )
     tally, changed = Tally(), []
     for later, elos in recount(connection, match.ladder_id, tally):
         if tuple(elos) != later.elos:
@@ -108,7 +112,7 @@ def _rate(connection: Connection, ladder_id: int, decided: Sequence[Decided], k:
     seat_rows = []
     for match in decided:
         seat_rows += _seat_rows(match, tally.count(match, known[match.setup_id].game.sides, k))
-    connection.execute(_SET_SEAT, seat_rows)
+    connection.execute(_SET_SEAT.values(rated_on=ladder_id), seat_rows)
     first = _save(connection, ladder_id, tally, newly_rated=len(decided)) - len(decided) + 1
     orders = [{"match": match.id, "rating_order": order} for order, match in enumerate(decided, first)]
     connection.execute(_SET_MATCH.values(status=Status.FINISHED, elo_k=k), orders)

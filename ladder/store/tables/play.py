@@ -31,6 +31,8 @@ class Ladder(SQLModel, table=True):
     closed_at: float | None = None
     #: The last `rating_order` given out.
     rated: int = Field(default=0, sa_type=BigInteger)
+    #: How many of those matches have been voided since.
+    struck: int = Field(default=0, sa_type=BigInteger)
     #: The fit is out of date while these two differ.
     revision: int = Field(default=0, sa_type=BigInteger)
     fitted_revision: int = Field(default=0, sa_type=BigInteger)
@@ -51,6 +53,7 @@ class Referee(SQLModel, table=True):
 class Match(SQLModel, table=True):
     __table_args__ = (
         Index(None, "ladder_id", "id"),
+        Index("ix_match_setup_id", "setup_id", "id"),
         Index(None, "fixture", postgresql_where=text("fixture IS NOT NULL"), sqlite_where=text("fixture IS NOT NULL")),
         NEVER_REUSE_IDS,
     )
@@ -74,13 +77,19 @@ class Match(SQLModel, table=True):
     record: bytes | None = None
     reason: str | None = None
     rating_order: int | None = Field(default=None, sa_type=BigInteger)
+    #: Its place among all matches that have ended. See `ladder.store.matches.feed`.
+    result_order: int | None = Field(default=None, sa_type=BigInteger, index=True)
     elo_k: float | None = None
     created_at: float
     ended_at: float | None = None
 
 
 class Seat(SQLModel, table=True):
-    __table_args__ = (Index(None, "bot_id", "match_id"), {"sqlite_with_rowid": False})
+    __table_args__ = (
+        Index(None, "bot_id", "match_id"),
+        Index("ix_seat_rated_on", "bot_id", "rated_on", "match_id"),
+        {"sqlite_with_rowid": False},
+    )
 
     match_id: int = Field(primary_key=True, foreign_key="match.id", ondelete="CASCADE", sa_type=BIG_ID)
     seat: int = Field(primary_key=True, sa_type=SmallInteger)
@@ -91,6 +100,8 @@ class Seat(SQLModel, table=True):
     forfeit: str | None = None
     #: The bot's running Elo after the match.
     elo: float | None = None
+    #: The id of the season that has rated the match, repeated here so that an index finds a bot's results in it.
+    rated_on: int | None = None
 
 
 class Journal(SQLModel, table=True):

@@ -74,6 +74,8 @@ class Fixture(SQLModel, table=True):
     seating: list[int | None] = Field(sa_type=JSON)
     #: The entrants that didn't turn up.
     absent: list[int] = Field(sa_type=JSON)
+    #: Those of them that had withdrawn. Null in the rows of release 0.1.
+    withdrawn: list[int] | None = Field(default=None, sa_type=JSON)
     #: Settled without a match.
     walkover: bool = False
 

@@ -1,7 +1,7 @@
 """A tournament's rounds, with results read from the matches themselves."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
@@ -14,7 +14,7 @@ from ladder.store.matches import matches
 from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.status import OPEN, MatchKind, Status
 from ladder.store.tables import play
-from ladder.store.tables.tournaments import fixtures, pairings
+from ladder.store.tables.tournaments import fixtures, pairings, tournaments
 from ladder.store.tournaments.tournaments import StoredTournament
 from ladder.tournaments.formats.model import Bracket, Fixture, Pairing, Round
 
@@ -26,6 +26,7 @@ class StoredFixture:
     id: int
     fixture: Fixture
     absent: list[int]
+    withdrawn: list[int] | None
     walkover: bool
     #: The latest, and how many have been voided.
     attempt: StoredMatch | None = None
@@ -127,16 +128,25 @@ def set_attended(connection: Connection, bye: StoredPairing, attended: bool) -> 
     connection.execute(sa.update(pairings).where(pairings.c.id == bye.id).values(attended=attended))
 
 
-def set_absent(connection: Connection, stored: StoredFixture, absent: list[int], *, walkover: bool) -> None:
-    if (absent, walkover) != (stored.absent, stored.walkover):
-        connection.execute(
-            sa.update(fixtures).where(fixtures.c.id == stored.id).values(absent=absent, walkover=walkover)
-        )
+def set_absent(
+    connection: Connection, stored: StoredFixture, absent: list[int], withdrawn: list[int], *, walkover: bool
+) -> None:
+    if (absent, withdrawn, walkover) != (stored.absent, stored.withdrawn or [], stored.walkover):
+        this = sa.update(fixtures).where(fixtures.c.id == stored.id)
+        connection.execute(this.values(absent=absent, withdrawn=withdrawn, walkover=walkover))
+
+
+def holder_of(connection: Connection, fixture_ids: Collection[int]) -> dict[int, tuple[int, str]]:
+    """By fixture, the id and name of its tournament."""
+    name = tournaments.c.plan["name"].as_string()
+    query = sa.select(fixtures.c.id, tournaments.c.id, name).select_from(fixtures).join(pairings).join(tournaments)
+    rows = connection.execute(query.where(fixtures.c.id.in_(fixture_ids))) if fixture_ids else ()
+    return {fixture: (tournament, title) for fixture, tournament, title in rows}
 
 
 def _fixture(tournament: StoredTournament, row: Row[Any], tries: Sequence[StoredMatch]) -> StoredFixture:
     fixture, cooperative = Fixture(tuple(row.seating)), tournament.plan.setup.game.cooperative
-    stored = StoredFixture(row.id, fixture, row.absent, row.walkover)
+    stored = StoredFixture(row.id, fixture, row.absent, row.withdrawn, row.walkover)
     came = [bot for bot in fixture.entrants if bot not in row.absent]
     if row.walkover:
         fixture.ranks, fixture.shared_score = dict.fromkeys(came, 1), 0.0 if cooperative else None

@@ -52,6 +52,10 @@ class StoredTournament:
     def entry_closes_at(self) -> float:
         return self.starts_at - 60 * self.plan.entry_closes_minutes
 
+    def wait_ends(self, since: float) -> float:
+        """When a round stops waiting for a bot that has been away since then."""
+        return max(since, self.excused_until) + self.plan.wait_seconds
+
 
 def create(connection: Connection, account_id: int, plan: Plan, starts_at: float, series_id: int | None = None) -> int:
     given = {

@@ -76,6 +76,10 @@ class Draw:
         """The later out, the better."""
         return self._exits.get(entrant, (len(self._rounds) if entrant in self._field.withdrawn else inf,))
 
+    def exit_of(self, entrant: int) -> int | None:
+        """The round that put it out, counted from 0."""
+        return int(self._exits[entrant][0]) if entrant in self._exits else None
+
     def next_round(self) -> Round:
         upper, lower = (sorted(bracket, key=self._seeds.__getitem__) for bracket in (self._upper, self._lower))
         if len(upper) + len(lower) < 2:

@@ -23,6 +23,8 @@ class Score:
     #: The points won from each rival.
     taken: dict[int, Fraction] = field(default_factory=lambda: defaultdict(Fraction))
     tie_breaks: dict[TieBreak, Fraction] = field(default_factory=dict)
+    #: In a knockout, how many of the stage's rounds came before the one that put it out.
+    out_after: int | None = None
     #: What orders the standings, highest first. Equal merits share a rank.
     merit: tuple[Fraction | float, ...] = ()
 

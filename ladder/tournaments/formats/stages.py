@@ -1,6 +1,6 @@
 """A whole event: one stage, or a qualifier and a final. `history` holds the rounds of each stage that has begun."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import comb
 
@@ -16,7 +16,7 @@ _SCHEDULES = {Format.ROUND_ROBIN: schedules.round_robin, Format.GAUNTLET: schedu
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """`score` is from the last stage that the entrant reached."""
+    """An entrant's rank, and its score in one stage."""
 
     rank: int
     stage: int
@@ -44,16 +44,26 @@ def field_of(stages: Sequence[Stage], field: Field, history: History, number: in
     return replace(field, entrants=[entrant for entrant in order if entrant not in field.withdrawn][: stages[1].top])
 
 
+def stage_tables(stages: Sequence[Stage], field: Field, history: History, *, over: bool) -> list[list[Place]]:
+    """For each stage that has begun, its entrants, best first. `over` says whether the last round of `history` is."""
+    tables = []
+    for number, rounds in enumerate(history or [[]]):
+        entered = field_of(stages, field, history, number)
+        scores = _ranked(stages[number], entered, rounds, over or number < len(history) - 1)
+        tables.append(_placed((number, score) for score in scores))
+    return tables
+
+
+def overall(tables: Sequence[Sequence[Place]]) -> list[Place]:
+    """Best first, with finalists above the rest."""
+    furthest: dict[int, Place] = {}
+    for place in (place for table in reversed(tables) for place in table):
+        furthest.setdefault(place.score.entrant, place)
+    return _placed((place.stage, place.score) for place in furthest.values())
+
+
 def standings(stages: Sequence[Stage], field: Field, history: History, *, over: bool) -> list[Place]:
-    """Best first, with finalists above the rest. `over` says whether the last round of `history` is."""
-    places: list[Place] = []
-    for number in reversed(range(max(1, len(history)))):
-        entered, placed = field_of(stages, field, history, number), {place.score.entrant for place in places}
-        for score in _ranked(stages[number], entered, history[number] if history else [], over or bool(placed)):
-            if score.entrant not in placed:
-                level = places and (places[-1].stage, places[-1].score.merit) == (number, score.merit)
-                places.append(Place(places[-1].rank if level else len(places) + 1, number, score))
-    return places
+    return overall(stage_tables(stages, field, history, over=over))
 
 
 def match_count(stage: Stage, entrants: int, sides: int) -> int:
@@ -89,10 +99,18 @@ def _draw_stage(stage: Stage, field: Field, rounds: Sequence[Round]) -> list[Rou
     return [pairings] if pairings else []
 
 
+def _placed(scores: Iterable[tuple[int, Score]]) -> list[Place]:
+    places: list[Place] = []
+    for stage, score in scores:
+        level = places and (places[-1].stage, places[-1].score.merit) == (stage, score.merit)
+        places.append(Place(places[-1].rank if level else len(places) + 1, stage, score))
+    return places
+
+
 def _ranked(stage: Stage, field: Field, rounds: Sequence[Round], over: bool) -> list[Score]:
     scores = scores_of(stage, field, rounds)
     if stage.format.eliminates:
         bracket = knockout.Draw(stage, field, rounds, last_is_over=over)
         for score in scores:
-            score.merit = bracket.merit_of(score.entrant)
+            score.merit, score.out_after = bracket.merit_of(score.entrant), bracket.exit_of(score.entrant)
     return sorted(scores, key=lambda score: score.merit, reverse=True)

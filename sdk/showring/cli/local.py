@@ -110,6 +110,9 @@ def print_outcome(replay: Replay) -> None:
     seats = zip(replay.outcome.ranks, range(len(replay.players)), replay.players, replay.outcome.scores, strict=False)
     out.print(table((">rank", ">seat", "bot", ">score"), [(*row, f"{score:g}") for *row, score in sorted(seats)]))
     print(f"{len(replay.moves)} moves with seed {replay.seed}: {replay.outcome.reason}.")
+    for forfeit in replay.forfeits:
+        if replay.stand_in_moves(forfeit.seat):
+            print(f"Seat {forfeit.seat}'s moves after move {forfeit.move}, and its score, are a stand-in's.")
 
 
 def _moved_on(seats: Sequence[T], places: int) -> list[T]:

@@ -68,8 +68,9 @@ def _write_viewer(match: Replay, path: Path) -> None:
 
 
 def _print_moves(match: Replay) -> None:
+    stand_ins = {number for forfeit in match.forfeits for number in match.stand_in_moves(forfeit.seat)}
     for number, move in enumerate(match.moves, 1):
-        print(f"{number:>4}. seat {move.seat}: {printable(move.action)}")
+        print(f"{number:>4}. seat {move.seat}: {printable(move.action)}{' (stand-in)' * (number in stand_ins)}")
     print()
     try:
         match.verify()

@@ -25,7 +25,6 @@ tournament = typer.Typer(help="Schedule tournaments, enter them and follow them.
 
 Id = Annotated[int, typer.Argument(metavar="ID", min=1, max=1 << 62, help="From `showring tournament list`.")]
 BotArgument = Annotated[str, typer.Argument(metavar="BOT", help="owner/name, or only the name of your own bot.")]
-OVER = ("finished", "cancelled", "missed")
 WATCH_SECONDS = 1
 NOT_CREATED: dict[str, Any] = {"id": None, "status": "dry-run", "standings": [], "matches": []}
 
@@ -77,15 +76,21 @@ def list_all(
     as_json: Json = False,
 ) -> None:
     """List tournaments, newest first."""
-    from showring.cli.tournament_views import when
+    from showring.cli.tournament_views import when, winners
     from showring.v1.tournaments_pb2 import ListTournamentsRequest, TournamentRequest
 
     with _service(server, token, tls_ca) as service:
         found = service.ListTournaments(ListTournamentsRequest(page_size=limit)).tournaments
-        if as_json:
-            print_json([exports.as_json(service.GetTournament(TournamentRequest(tournament_id=t.id))) for t in found])
-            return
-    rows = [(t.id, t.name, t.setup.game, ", ".join(t.formats), t.status, when(t.starts_at)) for t in found]
+        wanted = [each.id for each in found if as_json or each.status == "finished"]
+        whole = {number: service.GetTournament(TournamentRequest(tournament_id=number)) for number in wanted}
+    if as_json:
+        print_json(list(map(exports.as_json, whole.values())))
+        return
+    states = {number: f"won by {winners(each)}" for number, each in whole.items()}
+    rows = [
+        (t.id, t.name, t.setup.game, ", ".join(t.formats), states.get(t.id, t.status), when(t.starts_at, t.timezone))
+        for t in found
+    ]
     out.print(table((">id", "name", "game", "format", "status", "starts"), rows) if rows else "No tournaments yet.")
 
 
@@ -114,7 +119,7 @@ def show(
         shown = service.GetTournament(request)
         if watch:
             with Live(draw(shown), console=out, transient=True, auto_refresh=False) as live:
-                while shown.summary.status not in OVER:
+                while views.may_change(shown):
                     time.sleep(WATCH_SECONDS)
                     before = shown
                     with suppress(grpc.RpcError):  # the event outlives a restart of its server, and so does this

@@ -188,6 +188,8 @@ class TournamentSummary(_message.Message):
     ENTRY_CLOSES_AT_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     COOPERATIVE_FIELD_NUMBER: _builtins.int
+    SCHEDULE_IN_WORDS_FIELD_NUMBER: _builtins.int
+    ENTRY_IS_OPEN_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     series_id: _builtins.int
     """Each start of a repeating event has its own id. They share the first one's here."""
@@ -208,6 +210,10 @@ class TournamentSummary(_message.Message):
     """The round being played, or the last that was. 0 before the start."""
     cooperative: _builtins.bool
     """In a cooperative game nobody beats anybody, and the points are the tables' scores."""
+    schedule_in_words: _builtins.str
+    """Such as "at 19:00 on Friday, Europe/Berlin time"."""
+    entry_is_open: _builtins.bool
+    """Whether any owner can enter a bot now."""
     @_builtins.property
     def setup(self) -> _games_pb2.Setup: ...
     @_builtins.property
@@ -232,10 +238,12 @@ class TournamentSummary(_message.Message):
         entry_closes_at: _builtins.str = ...,
         round: _builtins.int = ...,
         cooperative: _builtins.bool = ...,
+        schedule_in_words: _builtins.str = ...,
+        entry_is_open: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cooperative", b"cooperative", "entry_closes_at", b"entry_closes_at", "formats", b"formats", "id", b"id", "name", b"name", "note", b"note", "organiser", b"organiser", "rated", b"rated", "round", b"round", "schedule", b"schedule", "series_id", b"series_id", "setup", b"setup", "starts_at", b"starts_at", "status", b"status", "timezone", b"timezone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cooperative", b"cooperative", "entry_closes_at", b"entry_closes_at", "entry_is_open", b"entry_is_open", "formats", b"formats", "id", b"id", "name", b"name", "note", b"note", "organiser", b"organiser", "rated", b"rated", "round", b"round", "schedule", b"schedule", "schedule_in_words", b"schedule_in_words", "series_id", b"series_id", "setup", b"setup", "starts_at", b"starts_at", "status", b"status", "timezone", b"timezone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -245,14 +253,56 @@ Global___TournamentSummary: _TypeAlias = TournamentSummary  # noqa: Y015
 class Tournament(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class StageTable(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        STANDINGS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentStanding]: ...
+        def __init__(
+            self,
+            *,
+            standings: _abc.Iterable[Global___TournamentStanding] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["standings", b"standings"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Wait(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        BOT_FIELD_NUMBER: _builtins.int
+        UNTIL_FIELD_NUMBER: _builtins.int
+        bot: _builtins.str
+        until: _builtins.str
+        """When it loses this round's matches by walkover, unless it has come."""
+        def __init__(
+            self,
+            *,
+            bot: _builtins.str = ...,
+            until: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "until", b"until"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     SUMMARY_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
     PAIRINGS_FIELD_NUMBER: _builtins.int
     MATCHES_DONE_FIELD_NUMBER: _builtins.int
     MATCHES_EXPECTED_FIELD_NUMBER: _builtins.int
+    STAGE_TABLES_FIELD_NUMBER: _builtins.int
+    WINNERS_FIELD_NUMBER: _builtins.int
+    WAITING_FOR_FIELD_NUMBER: _builtins.int
     matches_done: _builtins.int
     matches_expected: _builtins.int
-    """An estimate until the event is over."""
+    """An estimate, unless the event was played to its end."""
     @_builtins.property
     def summary(self) -> Global___TournamentSummary: ...
     @_builtins.property
@@ -263,6 +313,18 @@ class Tournament(_message.Message):
     def pairings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pairing]:
         """Those drawn so far, in order."""
 
+    @_builtins.property
+    def stage_tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tournament.StageTable]:
+        """The table of each stage that has begun."""
+
+    @_builtins.property
+    def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Empty until it has finished, and if nobody came."""
+
+    @_builtins.property
+    def waiting_for(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tournament.Wait]:
+        """The absent bots that hold up the present round."""
+
     def __init__(
         self,
         *,
@@ -271,10 +333,13 @@ class Tournament(_message.Message):
         pairings: _abc.Iterable[Global___Pairing] | None = ...,
         matches_done: _builtins.int = ...,
         matches_expected: _builtins.int = ...,
+        stage_tables: _abc.Iterable[Global___Tournament.StageTable] | None = ...,
+        winners: _abc.Iterable[_builtins.str] | None = ...,
+        waiting_for: _abc.Iterable[Global___Tournament.Wait] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["summary", b"summary"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches_done", b"matches_done", "matches_expected", b"matches_expected", "pairings", b"pairings", "standings", b"standings", "summary", b"summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches_done", b"matches_done", "matches_expected", b"matches_expected", "pairings", b"pairings", "stage_tables", b"stage_tables", "standings", b"standings", "summary", b"summary", "waiting_for", b"waiting_for", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -314,18 +379,34 @@ class TournamentStanding(_message.Message):
     BYES_FIELD_NUMBER: _builtins.int
     TIE_BREAKS_FIELD_NUMBER: _builtins.int
     WITHDRAWN_FIELD_NUMBER: _builtins.int
+    PLAYED_FIELD_NUMBER: _builtins.int
+    WALKOVERS_FIELD_NUMBER: _builtins.int
+    ABSENCES_FIELD_NUMBER: _builtins.int
+    OUT_IN_ROUND_FIELD_NUMBER: _builtins.int
+    TURNED_UP_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     """Bots that nothing separates share the better rank."""
     bot: _builtins.str
     version: _builtins.int
     """The version frozen at the start."""
     seed: _builtins.int
+    """0 until the start."""
     stage: _builtins.int
-    """The last stage that it reached, from 0. The numbers below are of that stage."""
+    """From 0: the stage whose numbers these are. In `Tournament.standings`, the last that it reached."""
     points: _builtins.float
     matches: _builtins.int
+    """Those with a result: played + walkovers + absences."""
     byes: _builtins.int
     withdrawn: _builtins.bool
+    played: _builtins.int
+    walkovers: _builtins.int
+    """Matches that it turned up for, but that couldn't be played."""
+    absences: _builtins.int
+    """Matches that it missed, by absence or after withdrawing."""
+    out_in_round: _builtins.int
+    """In a knockout, the round that put it out, or 0."""
+    turned_up: _builtins.bool
+    """Whether it has been there for any match, or Swiss bye, of any stage. Without that, its rank is no prize."""
     @_builtins.property
     def tie_breaks(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentStanding.TieBreak]:
         """In the order in which they apply."""
@@ -343,10 +424,15 @@ class TournamentStanding(_message.Message):
         byes: _builtins.int = ...,
         tie_breaks: _abc.Iterable[Global___TournamentStanding.TieBreak] | None = ...,
         withdrawn: _builtins.bool = ...,
+        played: _builtins.int = ...,
+        walkovers: _builtins.int = ...,
+        absences: _builtins.int = ...,
+        out_in_round: _builtins.int = ...,
+        turned_up: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "byes", b"byes", "matches", b"matches", "points", b"points", "rank", b"rank", "seed", b"seed", "stage", b"stage", "tie_breaks", b"tie_breaks", "version", b"version", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absences", b"absences", "bot", b"bot", "byes", b"byes", "matches", b"matches", "out_in_round", b"out_in_round", "played", b"played", "points", b"points", "rank", b"rank", "seed", b"seed", "stage", b"stage", "tie_breaks", b"tie_breaks", "turned_up", b"turned_up", "version", b"version", "walkovers", b"walkovers", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -365,11 +451,16 @@ class Pairing(_message.Message):
     POINTS_FIELD_NUMBER: _builtins.int
     THROUGH_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    MARKS_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
     stage: _builtins.int
     round: _builtins.int
     """From 1, counted on from stage to stage."""
     bracket: _builtins.str
     """In a knockout: "upper", "lower" or "final"."""
+    note: _builtins.str
+    """For a final that is played again, why."""
     @_builtins.property
     def entrants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -378,10 +469,18 @@ class Pairing(_message.Message):
 
     @_builtins.property
     def through(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In a knockout, those who won through, once the round is over. None, if a final was left level."""
+        """In a knockout, those who won through, once that is settled. None, if a final was left level."""
 
     @_builtins.property
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentMatch]: ...
+    @_builtins.property
+    def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Each entrant's place at this table, once all its matches are over and one was played."""
+
+    @_builtins.property
+    def marks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each entrant: "", "bye", "missed bye", "walkover", "absent" or "withdrawn"."""
+
     def __init__(
         self,
         *,
@@ -392,10 +491,13 @@ class Pairing(_message.Message):
         points: _abc.Iterable[_builtins.float] | None = ...,
         through: _abc.Iterable[_builtins.str] | None = ...,
         matches: _abc.Iterable[Global___TournamentMatch] | None = ...,
+        places: _abc.Iterable[_builtins.int] | None = ...,
+        marks: _abc.Iterable[_builtins.str] | None = ...,
+        note: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bracket", b"bracket", "entrants", b"entrants", "matches", b"matches", "points", b"points", "round", b"round", "stage", b"stage", "through", b"through"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bracket", b"bracket", "entrants", b"entrants", "marks", b"marks", "matches", b"matches", "note", b"note", "places", b"places", "points", b"points", "round", b"round", "stage", b"stage", "through", b"through"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -411,6 +513,7 @@ class TournamentMatch(_message.Message):
     RANKS_FIELD_NUMBER: _builtins.int
     ABSENT_FIELD_NUMBER: _builtins.int
     FILLERS_FIELD_NUMBER: _builtins.int
+    WITHDRAWN_FIELD_NUMBER: _builtins.int
     match_id: _builtins.int
     """For Ladders.GetMatch. 0 if no match is stored."""
     status: _builtins.str
@@ -425,11 +528,15 @@ class TournamentMatch(_message.Message):
 
     @_builtins.property
     def absent(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Entrants that didn't turn up."""
+        """Entrants that didn't play it, for any reason."""
 
     @_builtins.property
     def fillers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The seats that house bots fill, for no points. The same house bot may hold another seat as an entrant."""
+
+    @_builtins.property
+    def withdrawn(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those of the absent that had withdrawn."""
 
     def __init__(
         self,
@@ -440,10 +547,11 @@ class TournamentMatch(_message.Message):
         ranks: _abc.Iterable[_builtins.int] | None = ...,
         absent: _abc.Iterable[_builtins.str] | None = ...,
         fillers: _abc.Iterable[_builtins.int] | None = ...,
+        withdrawn: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "fillers", b"fillers", "match_id", b"match_id", "players", b"players", "ranks", b"ranks", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "fillers", b"fillers", "match_id", b"match_id", "players", b"players", "ranks", b"ranks", "status", b"status", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

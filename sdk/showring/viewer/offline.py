@@ -16,8 +16,9 @@ import msgspec
 
 from showring.errors import ShowringError
 from showring.replay import Replay
+from showring.viewer.badges import title_of
 from showring.viewer.html import Html, tag
-from showring.viewer.markup import asset, stylesheet, title_of, viewer
+from showring.viewer.markup import asset, stylesheet, viewer
 from showring.viewer.timeline import Timeline
 
 _BEFORE_A_SHAPE = re.compile(r"(?=<[^/])")
@@ -50,14 +51,15 @@ def _packed_drawings(timeline: Timeline) -> str:
     """Each position's drawings: the public's, then each seat's, which is null where the seat knows no more."""
     numbers: dict[str, int] = {}
 
-    def drawn(view: Any) -> list[int]:
-        shapes = _BEFORE_A_SHAPE.split(timeline.game.svg(view))
+    def drawn(made: int, view: Any) -> list[int]:
+        shapes = _BEFORE_A_SHAPE.split(timeline.drawing_of(made, view))
         return [numbers.setdefault(shape, len(numbers)) for shape in shapes]
 
     positions = []
-    for _, state in timeline.replay.positions():
+    for made, state in timeline.replay.positions():
         public, views = state.view(None), map(state.view, range(timeline.game.seats))
-        positions.append([drawn(public), *(None if _knows_no_more(view, public) else drawn(view) for view in views)])
+        own = (None if _knows_no_more(view, public) else drawn(made, view) for view in views)
+        positions.append([drawn(made, public), *own])
     packed = msgspec.json.encode({"shapes": list(numbers), "positions": positions})
     return b64encode(gzip.compress(packed, compresslevel=6, mtime=0)).decode()
 

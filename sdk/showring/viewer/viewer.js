@@ -1,7 +1,9 @@
 // Plays, steps and scrubs the viewer of markup.py. Drawings are shown as images, in which nothing can run.
 
 const PAUSE_ICON = "M6 5h4v14H6zM14 5h4v14h-4z";
-const BUTTON_OF_KEY = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };
+const BUTTON_OF_KEY = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last", z: "enlarge" };
+// As in viewer.css.
+const PHONE = matchMedia("(max-width: 50rem)");
 
 /** Returns a function from a step and a seat ("" for the public) to its drawing, fetched when it is wanted. */
 function serverDrawings(address, stops) {
@@ -23,6 +25,11 @@ async function packedDrawings() {
   };
 }
 
+/** As `narrowed` in games/layout.py. */
+function arranged(drawing) {
+  return PHONE.matches ? drawing.replaceAll(/="[^"]*" data-narrow=/g, "=") : drawing;
+}
+
 function query(move, seat) {
   return new URLSearchParams(seat === "" ? { move } : { move, seat });
 }
@@ -32,6 +39,7 @@ class Viewer {
     Object.assign(this, { root, stops, drawingOf, playing: false, drawing: false });
     this.fields = root.querySelector("form").elements;
     this.picture = root.querySelector("img");
+    this.frame = root.querySelector(".frame");
     this.log = root.querySelector(".moves");
     this.playIcon = this.fields.play.querySelector("path").getAttribute("d");
     this.listen();
@@ -56,7 +64,7 @@ class Viewer {
   }
 
   listen() {
-    const { first, back, play, next, last, step, seat } = this.fields;
+    const { first, back, play, next, last, step, seat, enlarge } = this.fields;
     first.onclick = () => this.go(0);
     back.onclick = () => this.go(this.step - 1);
     next.onclick = () => this.go(this.step + 1);
@@ -64,21 +72,25 @@ class Viewer {
     play.onclick = () => (this.playing ? this.go(this.step) : this.play());
     step.oninput = () => this.go(this.step);
     seat.onchange = () => this.show(this.step).then(() => this.updateAddress());
-    this.log.onclick = (event) => {
-      const row = event.target.closest("[data-move]");
-      if (!row || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    enlarge.onclick = () => this.enlarge();
+    PHONE.onchange = () => this.draw();
+    this.root.onclick = (event) => {
+      const link = event.target.closest("[data-go]");
+      if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      this.go(this.stepOf(Number(row.dataset.move)));
+      this.go(this.stepOf(Number(link.dataset.go)));
+      if (PHONE.matches) this.frame.scrollIntoView();
     };
     document.addEventListener("keydown", (event) => this.press(event));
   }
 
+  /** A menu keeps only the keys that open it or move up and down it, so that ← and → go on stepping. */
   press(event) {
-    const { key, target } = event;
-    const isViewKey = key.toLowerCase() === "v";
-    const isTheTargets = target.matches("select") ? !isViewKey : key === " " && target.matches("button");
+    const { target } = event;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const isTheTargets = key === " " ? target.matches("button, select") : target === this.frame && /^Arrow/.test(key);
     if (isTheTargets || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (isViewKey) {
+    if (key === "v") {
       const { seat } = this.fields;
       seat.selectedIndex = (seat.selectedIndex + 1) % seat.length;
       seat.onchange();
@@ -88,6 +100,15 @@ class Viewer {
       return;
     }
     event.preventDefault();
+  }
+
+  /** On a phone the picture then scrolls in its frame, so the keyboard has to reach that. */
+  enlarge() {
+    const isEnlarged = this.root.classList.toggle("enlarged");
+    this.fields.enlarge.ariaPressed = isEnlarged;
+    if (isEnlarged && PHONE.matches) this.frame.tabIndex = 0;
+    else this.frame.removeAttribute("tabindex");
+    this.frame.scrollIntoView();
   }
 
   go(step) {
@@ -126,17 +147,35 @@ class Viewer {
     counter.textContent = this.fields.step.ariaValueText = `Move ${move} of ${this.stops.at(-1)}`;
     counter.href = `?${query(move, this.fields.seat.value)}`;
     this.markMoves(this.stops[this.step - 1] ?? 0, move);
+    this.hint(move);
     return this.draw();
   }
 
+  /** Marks the moves that led here in the list, and names them beside the controls, the viewed seat's first. */
   markMoves(after, upTo) {
     for (const row of this.log.querySelectorAll("[aria-current]")) row.ariaCurrent = null;
-    let row;
-    for (let move = upTo; move > after; move--) {
-      row = this.log.querySelector(`[data-move="${move}"]`);
-      row.ariaCurrent = "step";
-    }
-    this.log.scrollTop = row ? row.offsetTop - this.log.clientHeight / 3 : 0;
+    const rows = [];
+    for (let move = after + 1; move <= upTo; move++) rows.push(this.log.querySelector(`[data-move="${move}"]`));
+    rows.push(...this.log.querySelectorAll(`[data-after="${upTo}"]`));
+    for (const row of rows) row.ariaCurrent = "step";
+    this.log.scrollTop = rows.length ? rows[0].offsetTop - this.log.clientHeight / 3 : 0;
+    const isViewed = (row) => row.dataset.seat === this.fields.seat.value;
+    const named = rows.toSorted((one, other) => isViewed(other) - isViewed(one)).map((row) => {
+      const words = Object.assign(document.createElement("span"), { className: row.className });
+      words.append(...row.firstChild.cloneNode(true).childNodes);
+      return words;
+    });
+    this.root.querySelector(".now").replaceChildren(...(named.length ? named : ["The start"]));
+  }
+
+  /** Of several moves chosen at once, the viewed seat's. */
+  hint(move) {
+    const rows = this.log.querySelectorAll(`[data-seat="${this.fields.seat.value}"]`);
+    const own = [...rows].map((row) => Number(row.dataset.move)).find((number) => number > move);
+    const next = own <= this.stops[this.step + 1] ? own : move + 1;
+    const hint = this.root.querySelector(".hint");
+    hint.hidden = this.step === this.lastStep && !("cutShort" in this.root.dataset);
+    for (const blank of hint.querySelectorAll(".at")) blank.textContent = next;
   }
 
   /** One drawing is asked for at a time, so that scrubbing skips those that it has passed. */
@@ -147,7 +186,8 @@ class Viewer {
     const before = this.picture.src;
     this.drawing = true;
     try {
-      this.picture.src = URL.createObjectURL(new Blob([await this.drawingOf(step, seat)], { type: "image/svg+xml" }));
+      const drawing = arranged(await this.drawingOf(step, seat));
+      this.picture.src = URL.createObjectURL(new Blob([drawing], { type: "image/svg+xml" }));
       await this.picture.decode();
       URL.revokeObjectURL(before);
       this.picture.alt = `The position after move ${this.stops[step]}${seat && `, as seat ${seat} saw it`}`;

@@ -1,9 +1,11 @@
 """Puts bots and matches into a store, by the same functions that the server uses."""
 
+from dataclasses import replace
+
 from ladder.actions.bots import connect
 from ladder.store.accounts import accounts
 from ladder.store.db.database import Lock
-from ladder.store.matches import journal, matches, queue
+from ladder.store.matches import feed, journal, matches, queue, setups
 from ladder.store.matches.records import Record
 from ladder.store.ratings import ladders, running_elo
 from showring.bots import HOUSE_BOTS
@@ -31,9 +33,10 @@ def start_matches(database, tables, ladder="plant"):
     """Queue a match for each table of bots, and claim them all. Returns the lease and the matches."""
     with database.write() as connection:
         found = ladders.find(connection, ladder)
+        setup_id = setups.id_of(connection, replace(found.setup, seats=len(tables[0])))
         ids = queue.add(
             connection,
-            [queue.Order(found.setup_id, [(b.bot_id, b.version_id) for b in table], found.id) for table in tables],
+            [queue.Order(setup_id, [(b.bot_id, b.version_id) for b in table], found.id) for table in tables],
         )
         lease = journal.take_lease(connection, "test")
         journal.claim(connection, lease, ids)
@@ -59,4 +62,5 @@ def play_matches(database, tables, ladder="plant"):
 
 def rate(database, k=16):
     with database.write(Lock.RATING) as connection:
+        feed.number_ended(connection)
         return running_elo.rate_waiting(connection, k)

@@ -1,0 +1,41 @@
+"""Ended matches in one order that never changes, for scripts that keep up with them.
+
+Referees commit at once, and their clocks may differ, so no id or time of theirs can be a cursor. The rating task, which
+holds a lock, numbers whatever has been committed. A number is therefore never seen before a lower one.
+"""
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from ladder.store.matches import matches
+from ladder.store.matches.matches import StoredMatch
+from ladder.store.matches.status import MatchKind
+from ladder.store.tables import play
+
+BATCH = 1_000
+
+_MATCH = play.matches.c
+_NUMBER = sa.update(play.matches).where(_MATCH.id == sa.bindparam("match"))
+
+
+def last_number(connection: Connection) -> int:
+    return connection.scalar(sa.select(sa.func.max(_MATCH.result_order))) or 0
+
+
+def number_ended(connection: Connection) -> int:
+    """Needs the rating lock. Returns how many matches it numbered, a batch at most."""
+    waiting = sa.select(_MATCH.id).where(_MATCH.result_order.is_(None), _MATCH.ended_at.is_not(None))
+    if ids := connection.scalars(waiting.order_by(_MATCH.ended_at, _MATCH.id).limit(BATCH)).all():
+        numbered = enumerate(ids, last_number(connection) + 1)
+        connection.execute(_NUMBER, [{"match": match_id, "result_order": number} for number, match_id in numbered])
+    return len(ids)
+
+
+def after(connection: Connection, cursor: int, limit: int) -> tuple[list[StoredMatch], int]:
+    """The matches that follow a cursor, without trials, and the cursor that follows them."""
+    later = sa.select(_MATCH.id, _MATCH.result_order).where(
+        _MATCH.result_order > cursor, _MATCH.kind != MatchKind.TRIAL
+    )
+    numbers: dict[int, int] = dict(connection.execute(later.order_by(_MATCH.result_order).limit(limit)).all())
+    found = matches.where(connection, _MATCH.id.in_(numbers))
+    return sorted(found, key=lambda match: numbers[match.id]), max(numbers.values(), default=cursor)
