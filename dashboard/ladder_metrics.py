@@ -1,6 +1,5 @@
 """Metrics of the whole server, read from the database and the bus when Prometheus asks."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,6 +9,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from sqlalchemy import Connection
 
+from ladder import clock
 from ladder.bus import Bus, BusError, newest_by_route_key
 from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.matches import matches
@@ -26,19 +26,12 @@ class LadderMetrics(Collector):
         self._database, self._bus = database, bus
 
     def collect(self) -> Iterator[Metric]:
-        up = GaugeMetricFamily("showring_backend_up", "Whether the database and the bus answer", labels=["backend"])
-        answered = set()
         with suppress(BusError):
             yield from self._of_streams()
-            answered.add("bus")
         with suppress(DatabaseAway), self._database.read() as connection:
             yield from _of_matches(connection)
             yield _of_leaders(connection)
             yield _of_tournaments(connection)
-            answered.add("database")
-        for backend in ("bus", "database"):
-            up.add_metric([backend], backend in answered)
-        yield up
 
     def _of_streams(self) -> Iterator[Metric]:
         presence = self._bus.presence()
@@ -61,7 +54,7 @@ def _of_matches(connection: Connection) -> Iterator[Metric]:
     for name, status in (("referee", Status.QUEUED), ("rating", Status.PLAYED)):
         oldest = matches.waiting_since(connection, status)
         depth.add_metric([name], counted[status])
-        wait.add_metric([name], max(0, time.time() - oldest) if oldest else 0)
+        wait.add_metric([name], max(0, clock.now() - oldest) if oldest else 0)
     yield depth
     yield wait
 

@@ -6,6 +6,8 @@ x-settings: &settings
   SHOWRING_REDIS: redis://:${REDIS_PASSWORD:?choose a password}@redis:6379/0
   SHOWRING_ADVERTISE: https://${PUBLIC_HOST:?give the name on the certificate}:7420
   SHOWRING_REFEREE: referee-1:7420,referee-2:7420
+  # Docker's own networks. No role's port is published, so only the proxy brings callers from outside.
+  SHOWRING_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   SHOWRING_METRICS: 0.0.0.0:9420
   SHOWRING_LOG_JSON: "true"
 
@@ -42,6 +44,7 @@ services:
     image: nginx:stable
     ports: ["443:443", "7420:7420"]
     volumes:
+      - ./nginx-main.conf:/etc/nginx/nginx.conf:ro
       - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro
       - ./tls:/etc/showring/tls:ro
     # nginx looks their addresses up only as it starts.

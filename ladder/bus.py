@@ -85,6 +85,14 @@ class Bus(ABC):
     @abstractmethod
     def lower_flag(self, name: str) -> None: ...
 
+    @abstractmethod
+    def time(self) -> float:
+        """Seconds, on a clock that all who share the bus share."""
+
+    @abstractmethod
+    def backlog(self, queue: str) -> int:
+        """How many tasks wait in one of Celery's queues."""
+
 
 class LocalBus(Bus):
     """For a server that is one process."""
@@ -120,6 +128,12 @@ class LocalBus(Bus):
 
     def lower_flag(self, name: str) -> None:
         self._flags.pop(name, None)
+
+    def time(self) -> float:
+        return time.monotonic()
+
+    def backlog(self, queue: str) -> int:
+        return 0  # the worker is in this process, and takes every task at once
 
 
 class RedisBus(Bus):
@@ -177,6 +191,15 @@ class RedisBus(Bus):
         with self._reached() as client:
             client.delete(f"showring:flag:{name}")
 
+    def time(self) -> float:
+        with self._reached() as client:
+            seconds, microseconds = client.time()
+        return float(seconds + microseconds / 1e6)
+
+    def backlog(self, queue: str) -> int:
+        with self._reached() as client:
+            return int(client.llen(queue))
+
     def _listen(self, listeners: Mapping[bytes, Callable[[bytes], None]], stop: threading.Event) -> None:
         while not stop.is_set():
             try:
@@ -201,4 +224,5 @@ class RedisBus(Bus):
         try:
             yield self._redis
         except redis.RedisError as error:
+            self._redis.connection_pool.disconnect(inuse_connections=False)  # or each would cost a timeout of its own
             raise BusError(f"can't reach Redis: {error}") from error

@@ -9,7 +9,7 @@ from threading import Lock
 from prometheus_client import Counter
 from sqlalchemy import Connection
 
-from ladder.store.db.database import is_outage
+from ladder.errors import Outage
 from showring.errors import ShowringError
 
 log = logging.getLogger(__name__)
@@ -32,9 +32,9 @@ def isolated(kind: str, name: object, transaction: Connection | None = None) -> 
     try:
         with transaction.begin_nested() if transaction else nullcontext():
             yield
+    except Outage:
+        raise
     except Exception as error:
-        if is_outage(error):
-            raise
         SKIPPED.labels(kind).inc()
         if _unreported(kind, name, type(error).__name__).acquire(blocking=False):
             log.error("%s %s is passed over: %s", kind, name, error, exc_info=not isinstance(error, ShowringError))

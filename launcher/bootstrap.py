@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 
 def open_bus(settings: Settings) -> Bus:
+    if settings.role and not settings.redis:
+        raise ShowringError("--role splits a server over several processes, which need --redis to find each other")
     if not settings.redis:
         return LocalBus()
     try:

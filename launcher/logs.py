@@ -5,6 +5,8 @@ import logging
 import warnings
 from datetime import UTC, datetime
 
+from google.protobuf.message import DecodeError
+
 from launcher.settings import Settings
 
 _IDS = ("match_id", "bot_id", "tournament_id")
@@ -29,6 +31,10 @@ class JsonLines(logging.Formatter):
         return json.dumps(line)
 
 
+def _is_of_undecodable_message(record: logging.LogRecord) -> bool:
+    return bool(record.exc_info and isinstance(record.exc_info[1], DecodeError))
+
+
 def start_logging(settings: Settings) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(
@@ -36,7 +42,9 @@ def start_logging(settings: Settings) -> None:
     )
     logging.basicConfig(level=settings.log_level.upper(), handlers=[handler], force=True)
     logging.captureWarnings(True)
-    # Celery's fear is of pickled messages run as root. Ours are JSON, and carry no arguments.
+    # Anyone can send gRPC's health check a message that isn't one.
+    logging.getLogger("grpc._cython.cygrpc").addFilter(lambda record: not _is_of_undecodable_message(record))
+    # Celery's fear is of pickled messages run as root. Ours are JSON.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     for name, level in _QUIETED.items():
         logging.getLogger(name).setLevel(level)

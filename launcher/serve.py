@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import resource
 import signal
 import threading
 from collections.abc import Iterator
@@ -42,10 +43,10 @@ def serve(settings: Settings, *, announce: bool = True) -> None:
 @contextmanager
 def running(settings: Settings) -> Iterator["Server"]:
     """A started server. Ctrl-C and SIGTERM set its `stopping`."""
-    if settings.role and not settings.redis:
-        raise ShowringError("--role splits a server over several processes, which need --redis to find each other")
     _require_free_addresses(settings)
     start_logging(settings)
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)  # each bot takes one
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or a fit would take every core from play
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:

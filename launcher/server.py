@@ -23,10 +23,10 @@ from dashboard.ladder_metrics import LadderMetrics
 from dashboard.probes import probes
 from dashboard.site import Site
 from ladder import installed_games
-from ladder.errors import Outage
 from ladder.store.accounts import accounts
 from launcher import bootstrap, house, tls
 from launcher.addresses import Address
+from launcher.backend_checks import BackendChecks
 from launcher.children import child
 from launcher.roles import ServerRole
 from launcher.settings import Settings
@@ -70,9 +70,10 @@ class Server:
         self._tasks = Tasks(context, settings.redis)
         self._started = threading.Event()
         self._referee: Referee | None = None
+        self._backends = BackendChecks(self._database, self._bus)
         self._checks = {
             "start-up": self._started.is_set,
-            "backends": self._backends_answer,
+            "backends": lambda: all(self._backends.working().values()),
             "referee": lambda: self._referee is None or self._referee.is_ready,
         }
 
@@ -86,7 +87,9 @@ class Server:
             ServerRole.HOUSE: self._start_house,
         }
         if self.settings.metrics:
-            self._start_web(monitoring_app(probes(_registry(), self._checks)), self.settings.metrics, "--metrics")
+            self._start_web(
+                monitoring_app(probes(_registry(self._backends), self._checks)), self.settings.metrics, "--metrics"
+            )
         for role, start in starters.items():
             if self.settings.role in (None, role):
                 start()
@@ -102,10 +105,9 @@ class Server:
         )
 
     def _start_dashboard(self) -> None:
-        registry = _registry()
-        registry.register(LadderMetrics(self._database, self._bus))
+        self._backends.more.append(LadderMetrics(self._database, self._bus))
         site = Site(self._database, self._bus, self._advertised_address, self.settings.open_signup)
-        app = dashboard_app(probes(registry, self._checks), site)
+        app = dashboard_app(probes(_registry(self._backends), self._checks), site)
         self.web_address = f"http://{self._start_web(app, self.settings.web, '--web').from_here}"
 
     def _start_referee(self) -> None:
@@ -116,6 +118,7 @@ class Server:
             settings.open_signup,
             tls.key_and_certificate(settings),
             None if settings.role else self._socket,
+            settings.trusted_proxies,
         )
         server = RefereeServer(backends, config)
         port = self._stack.enter_context(refereeing(server, self._fail))
@@ -144,7 +147,7 @@ class Server:
         self._stack.enter_context(host.leased(worker))
 
     def _start_scheduler(self) -> None:
-        self._stack.enter_context(beat(self._tasks.app))
+        self._stack.enter_context(beat(self._tasks))
 
     def _start_house(self) -> None:
         if self.settings.no_house:
@@ -168,7 +171,7 @@ class Server:
     def _start_web(self, app: FastAPI, text: str, flag: str) -> Address:
         address = Address.parse(text)
         listener = self._stack.enter_context(address.bind(flag))
-        self._stack.enter_context(serving_web(app, listener))
+        self._stack.enter_context(serving_web(app, listener, self.settings.trusted_proxies))
         return address._replace(port=listener.getsockname()[1])
 
     def _advertised_address(self) -> str:
@@ -176,22 +179,15 @@ class Server:
         listening = self._listening or Address.parse(settings.listen)
         return settings.advertise or f"{'https://' if settings.tls_cert else ''}{listening}"
 
-    def _backends_answer(self) -> bool:
-        try:
-            self._bus.presence()
-            self._database.check()
-        except Outage:
-            return False
-        return True
-
     def _fail(self) -> None:
         self.failed = True
         self.stopping.set()
 
 
-def _registry() -> CollectorRegistry:
+def _registry(backends: BackendChecks) -> CollectorRegistry:
     """This process's metrics, with its children's where it has some."""
     registry = CollectorRegistry()
+    registry.register(backends)
     if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
         multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     else:

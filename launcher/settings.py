@@ -1,6 +1,7 @@
 """A server's settings: flags first, then SHOWRING_* variables, then the --config file."""
 
 from collections.abc import Mapping
+from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -22,9 +23,9 @@ SQLITE_FILE = "showring.db"
 _PATHS = ("data", "tls_cert", "tls_key", "tls_ca")
 
 HostPort = Annotated[str, BeforeValidator(str), AfterValidator(lambda text: str(Address.parse(text)))]
-Names = Annotated[
-    list[str], NoDecode, BeforeValidator(lambda v: v.replace(",", " ").split() if isinstance(v, str) else v)
-]
+_WORDS = BeforeValidator(lambda v: v.replace(",", " ").split() if isinstance(v, str) else v)
+Names = Annotated[list[str], NoDecode, _WORDS]
+Networks = Annotated[list[IPv4Network | IPv6Network], NoDecode, _WORDS]
 
 
 class Settings(BaseSettings):
@@ -45,6 +46,7 @@ class Settings(BaseSettings):
     tls_cert: Path | None = None
     tls_key: Path | None = None
     tls_ca: Path | None = None
+    trusted_proxies: Networks = [IPv4Network("127.0.0.0/8"), IPv6Network("::1")]
     no_house: bool = False
     exhibition: Names = []
     # The largest table has eleven seats, and one host must be able to fill it.
@@ -106,5 +108,6 @@ class Settings(BaseSettings):
 
     def environment(self, **changes: object) -> dict[str, str]:
         """The variables that give a child process these settings. Unlike its arguments, others can't read them."""
-        values = self.model_dump() | {"exhibition": ",".join(self.exhibition)} | changes
+        values = self.model_dump() | changes
+        values |= {name: ",".join(map(str, value)) for name, value in values.items() if isinstance(value, list)}
         return {PREFIX + name.upper(): "" if value is None else str(value) for name, value in values.items()}

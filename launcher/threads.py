@@ -4,9 +4,10 @@ import asyncio
 import logging
 import socket
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from ipaddress import IPv4Network, IPv6Network
 
 import uvicorn
 import uvloop
@@ -46,8 +47,15 @@ def refereeing(server: RefereeServer, on_failure: Callable[[], None]) -> Iterato
 
 
 @contextmanager
-def serving_web(app: FastAPI, listener: socket.socket) -> Iterator[None]:
-    config = uvicorn.Config(app, log_config=None, access_log=False, server_header=False, timeout_graceful_shutdown=1)
+def serving_web(app: FastAPI, listener: socket.socket, proxies: Sequence[IPv4Network | IPv6Network]) -> Iterator[None]:
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=1,
+        forwarded_allow_ips=list(map(str, proxies)),
+    )
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
     thread.start()

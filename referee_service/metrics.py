@@ -4,7 +4,7 @@ from prometheus_client import Counter, Gauge, Histogram
 
 from showring.match import Cause
 
-VOID_CAUSES = ("game", "house", "host", "rules")
+VOID_CAUSES = ("game", "house", "host", "network", "rules")
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 STREAMS = Gauge("showring_referee_streams", "Bots' streams that this referee holds", multiprocess_mode="livesum")

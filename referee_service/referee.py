@@ -22,10 +22,17 @@ from showring.protocol.session import Report
 log = logging.getLogger(__name__)
 
 HANDOVER_SECONDS = 5.0
+#: A referee that hasn't reached a back end for this long is not serving.
+OUT_OF_REACH_SECONDS = 4.0
+FITNESS_SECONDS = 0.5
 #: The spacing of nudges. Bots wait for matchmaking, and nothing waits for rating.
 MATCHMAKING_SECONDS, RATING_SECONDS = 0.1, 0.5
 #: Matchmaking reads every bot that is connected, so in a crowd it is left to its beat.
 SECONDS_A_BOT = 0.002
+
+
+class _CutFromPeers(Exception):
+    """Other referees can no longer be reached through the bus."""
 
 
 @dataclass(frozen=True)
@@ -49,25 +56,39 @@ class Referee:
         self.streams = Streams(backends.database, self.directory, self.clock)
         self.relay = Relay(self.name, backends.bus, self._deliver)
         self._backends = backends
-        self._leases = Leases(self.name, backends.database, self.directory, self._look_for_matches)
+        self._leases = Leases(self.name, backends.database, self.directory, self.clock, self._look_for_matches)
         self._runner: MatchRunner | None = None
+        self._stopping = False
         self._holding: asyncio.Task[None] | None = None
 
     @property
     def is_ready(self) -> bool:
-        return self._runner is not None and self._leases.database_answers
+        return self._runner is not None and not self._lack
+
+    @property
+    def _lack(self) -> str | None:
+        """The back end that has been out of reach for too long, if any."""
+        now = self.clock.now()
+        if now - self.directory.reached_at > OUT_OF_REACH_SECONDS:
+            return "Redis"
+        return "its database" if now - self._leases.answered_at > OUT_OF_REACH_SECONDS else None
+
+    @property
+    def _is_cut_from_peers(self) -> bool:
+        return self._lack == "Redis" and self.directory.has_peers
 
     async def run(self) -> None:
         with self._backends.bus.listening(self._listeners()):
             async with asyncio.TaskGroup() as group:
                 loops = (self.clock.run, self._matchmaking.run, self._rating.run, self.directory.run, self.relay.run)
-                for loop in (*loops, self.streams.keep_time, self.streams.check_tokens):
+                for loop in (*loops, self.streams.keep_time, self.streams.check_tokens, self._turn_bots_away):
                     group.create_task(loop())
                 self._holding = group.create_task(self._hold_matches())
 
     async def hand_over(self) -> None:
         """Send the bots away, commit what is waiting, and free the matches for another referee or the next start."""
-        self.streams.stop()
+        self._stopping = True
+        self.streams.send_away("this referee is stopping")
         # If this fails, the lease runs out as after a crash, and nothing that a bot has seen is lost.
         with suppress(TimeoutError, DatabaseAway, BusError):
             async with asyncio.timeout(HANDOVER_SECONDS):
@@ -78,6 +99,23 @@ class Referee:
                 await self.relay.flush()
                 await self.directory.refresh()
                 await asyncio.to_thread(self._backends.bus.publish, REFEREES, MATCHES_QUEUED)
+
+    async def _turn_bots_away(self) -> None:
+        """While it can't do its job and another referee might. One that is alone keeps its bots, who lose nothing."""
+        while not self._stopping:
+            if lack := self._lack:
+                self.directory.note_trouble()
+            if not (lack and self.directory.has_peers):
+                self.streams.refusal = None
+            elif not self.streams.refusal:
+                log.warning("sending the bots to other referees, since this one can't reach %s", lack)
+                self.streams.send_away(f"this referee can't reach {lack}")
+            await asyncio.sleep(FITNESS_SECONDS)
+
+    async def _until_cut_from_peers(self) -> None:
+        while not self._is_cut_from_peers:
+            await asyncio.sleep(FITNESS_SECONDS)
+        raise _CutFromPeers
 
     async def _hold_matches(self) -> None:
         alone = self._backends.alone
@@ -94,13 +132,19 @@ class Referee:
                         runner.commit_forever,
                         runner.claim_forever,
                         runner.check_waiting_forever,
+                        self._until_cut_from_peers,
                     ):
                         group.create_task(loop())
             except* Fenced:
                 log.warning("lease %d was ended while this referee stood still; taking a new one", lease)
                 alone = False
+            except* _CutFromPeers:  # its lease would keep its matches from the referees that now have their bots
+                with suppress(DatabaseAway):
+                    await asyncio.to_thread(self._leases.end, lease)
             finally:
                 self._runner = None
+            while self._is_cut_from_peers:
+                await asyncio.sleep(FITNESS_SECONDS)
 
     def _note_endings(self) -> None:
         self._matchmaking.ask()

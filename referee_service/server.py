@@ -1,9 +1,10 @@
 """Runs a referee behind its gRPC services."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 
 import grpc
@@ -23,14 +24,18 @@ from showring.errors import ShowringError
 from showring.protocol.limits import MESSAGE_BYTES
 
 HEALTH_SECONDS = 0.5
+#: gRPC takes the largest value to turn keepalive off altogether.
+_NEVER_MS = (1 << 31) - 2
 _OPTIONS = [
     # By default a second server could bind the same port, and silently take half of the bots.
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", MESSAGE_BYTES),
-    # These find the dead connections of clients that send no heartbeats.
-    ("grpc.keepalive_time_ms", 5_000),
-    ("grpc.keepalive_timeout_ms", 5_000),
-    ("grpc.http2.ping_timeout_ms", 10_000),
+    # No ping of ours may end a connection: one can wait behind an upload, or on a program that is thinking. A dead
+    # peer leaves our heartbeats unacknowledged, and gRPC gives this timeout to the kernel as TCP_USER_TIMEOUT.
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.keepalive_time_ms", _NEVER_MS),
+    ("grpc.http2.ping_timeout_ms", _NEVER_MS),
+    ("grpc.http2.settings_timeout", _NEVER_MS),
     ("grpc.http2.min_ping_interval_without_data_ms", 1_000),
     # By default gRPC turns calls away once 1,000 wait to be accepted, as they do when all bots reconnect together.
     ("grpc.server.max_pending_requests", 20_000),
@@ -46,6 +51,7 @@ class ListenConfig:
     open_signup: bool
     tls_key_and_certificate: tuple[bytes, bytes] | None = None
     local_socket: Path | None = None
+    trusted_proxies: Sequence[IPv4Network | IPv6Network] = ()
 
 
 class RefereeServer:
@@ -86,7 +92,7 @@ class RefereeServer:
         ]
 
     def _add_services(self, server: grpc.aio.Server, status: health.aio.HealthServicer) -> list[str]:
-        dispatcher, services = Dispatcher(self._backends.database), self._services()
+        dispatcher, services = Dispatcher(self._backends.database, self._config.trusted_proxies), self._services()
         server.add_generic_rpc_handlers([dispatcher.handler_for(service) for service in services])
         health_pb2_grpc.add_HealthServicer_to_server(status, server)
         names = [service.descriptor.full_name for service in services]

@@ -38,6 +38,7 @@ class Plan(msgspec.Struct):
     think_seconds: float = 0
     #: A file for a line about every turn and result that a bot is sent.
     witness: str | None = None
+    tls_ca: str | None = None
 
 
 class Crowd(Process):
@@ -71,7 +72,8 @@ class _Watched(BotStream):
                 return turn.random.choice(turn.legal_actions)
 
         member, first = plan.members[number], number % len(plan.addresses)
-        endpoint = Endpoint(",".join(plan.addresses[first:] + plan.addresses[:first]), member.token)
+        addresses = ",".join(plan.addresses[first:] + plan.addresses[:first])
+        endpoint = Endpoint(addresses, member.token, Path(plan.tls_ca) if plan.tls_ca else None)
         hello = pb.Hello(game=member.game, name=member.name, ladder=member.ladder, concurrency=plan.concurrency)
         super().__init__(endpoint, hello, Ditherer)
         self.welcomed = asyncio.Event()

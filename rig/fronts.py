@@ -39,9 +39,10 @@ class Proxy(Process):
         buffers = "".join(f"{kind}_temp_path {folder}/nginx-{kind};\n" for kind in _BUFFER_KINDS)
         user = "user root;\n" if os.geteuid() == 0 else ""  # or its workers couldn't reach into the folder
         config = folder / "nginx.conf"
-        config.write_text(
-            f"{user}daemon off;\npid {folder}/nginx.pid;\nevents {{}}\nhttp {{\naccess_log off;\n{buffers}{site}}}\n"
+        main = _localised(
+            DEPLOY / "nginx-main.conf", {"include /etc/nginx/conf.d/*.conf;": buffers + site, "auto": "1"}
         )
+        config.write_text(f"{user}daemon off;\npid {folder}/nginx.pid;\n{main}")
         super().__init__([program, "-c", config, "-e", "stderr"], folder / "nginx.log")
 
     def is_ready(self) -> bool:

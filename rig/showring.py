@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -54,6 +54,11 @@ class Server(Process):
             clean_environment(folder, **scratch, **(environment or {})),
         )
         self.database_url = self._flag("--database") or f"sqlite:///{self.data / 'showring.db'}"
+
+    def skewed(self, seconds_ahead: float) -> Self:
+        """Give it a wrong clock, from its next start."""
+        self.command[:1] = [sys.executable, "-P", str(Path(__file__).with_name("skewed.py")), str(seconds_ahead)]
+        return self
 
     @property
     def admin_token(self) -> str:

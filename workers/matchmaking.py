@@ -1,12 +1,12 @@
 """Gives waiting bots their matches: those of tournaments first, and then the ladder's."""
 
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from sqlalchemy import Connection
 
+from ladder import clock
 from ladder.bus import MATCHES_QUEUED, REFEREES, Presence, newest_by_route_key
 from ladder.isolation import isolated
 from ladder.rating.pairing import Contender, choose_tables, pace_factor
@@ -35,7 +35,7 @@ def matchmake(context: Context) -> None:
     with context.database.write(Lock.SCHEDULING) as connection:
         _drop_no_shows(connection, present)
         roster = players.read(connection, present)
-        for_tournaments = tournaments.advance(connection, roster, by_referee.keys(), time.time())
+        for_tournaments = tournaments.advance(connection, roster, by_referee.keys(), clock.now())
         orders = _ladder_orders(connection, context, roster.values())
         queued = queue.add(connection, orders)
     if queued or for_tournaments:
@@ -43,7 +43,7 @@ def matchmake(context: Context) -> None:
 
 
 def _drop_no_shows(connection: Connection, present: Mapping[str, Presence]) -> None:
-    waiting = matches.queued_before(connection, time.time() - NO_SHOW_SECONDS, MatchKind.LADDER, MatchKind.TOURNAMENT)
+    waiting = matches.queued_before(connection, clock.now() - NO_SHOW_SECONDS, MatchKind.LADDER, MatchKind.TOURNAMENT)
     queue.drop(
         connection, [m.id for m in waiting if any(not (seat.hosted or seat.route_key in present) for seat in m.seats)]
     )
@@ -69,7 +69,7 @@ class _Lobby:
 
     def __init__(self, connection: Connection, ladder: Ladder, pace: float, exhibition: bool) -> None:
         self._connection, self._ladder, self._pace, self._exhibition = connection, ladder, pace, exhibition
-        self._now = time.time()
+        self._now = clock.now()
 
     def seat(self, waiting: Sequence[Player]) -> list[Order]:
         if not any(self._is_paced(player) and (player.due_at <= self._now or not self._pace) for player in waiting):

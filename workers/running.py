@@ -5,25 +5,24 @@ import signal
 import socket
 import sys
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import billiard
 from celery import Celery, signals
-from celery.beat import Scheduler
 from celery.platforms import EX_OK
 from celery.worker import WorkController, state
 
-from workers.app import QUEUE
+from ladder.bus import BusError
+from workers.app import QUEUE, SWEEPS, Tasks
 
 #: Enough that a long fit holds up neither matchmaking nor rating.
 CONCURRENCY = 3
 STOP_SECONDS = 8
 #: How long a prefork worker's tasks have to finish when it is stopped.
 GRACE_SECONDS = 4
-#: Celery's scheduler asks to be woken this much early. Without a wait of as long, it would spin until the task is due.
-BEAT_DRIFT_SECONDS = 0.01
 _SOLITARY: dict[str, Any] = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
 #: A worker notes its queues on the app and reads them back as it starts, so two in one process must start in turn.
 _choosing_queues = threading.Lock()
@@ -79,14 +78,17 @@ def embedded_worker(app: Celery, queues: Sequence[str] = (QUEUE,), concurrency: 
 
 
 @contextmanager
-def beat(app: Celery) -> Iterator[None]:
-    """Celery's beat, on a thread. It keeps no file: the sweeps find what is due in the database."""
+def beat(tasks: Tasks) -> Iterator[None]:
+    """Sends each sweep at its interval, on a thread. Celery's own beat goes by the date, which may jump."""
     stop = threading.Event()
 
     def tick_forever() -> None:
-        scheduler = Scheduler(app, max_interval=1)
-        while not stop.wait(max(BEAT_DRIFT_SECONDS, scheduler.tick() or 0)):
-            pass
+        due = dict.fromkeys(SWEEPS, time.monotonic())
+        while not stop.wait(min(due.values()) - time.monotonic()):
+            name = min(due, key=due.__getitem__)
+            with suppress(BusError):
+                tasks.send(name)
+            due[name] = time.monotonic() + SWEEPS[name].every_seconds
 
     thread = threading.Thread(target=tick_forever, name="beat", daemon=True)
     thread.start()

@@ -31,7 +31,7 @@ groups:
         annotations: {summary: A tournament could not start in time.}
 
       - alert: BackendAway
-        expr: max by (backend) (showring_backend_up) == 0
+        expr: min by (backend) (showring_backend_up) == 0
         for: 1m
         labels: {severity: page}
         annotations: {summary: "The {{ $labels.backend }} does not answer."}

@@ -1,6 +1,5 @@
 """What organisers and entrants do to tournaments."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlalchemy import Connection, Row
 
-from ladder import limits
+from ladder import clock, limits
 from ladder.actions.access import Access, require
 from ladder.errors import Denied, Invalid, NotFound, NotNow, OverLimit
 from ladder.setup import Setup
@@ -101,7 +100,7 @@ def pause(database: Database, caller: Caller | None, tournament_id: int) -> None
 def cancel(database: Database, caller: Caller | None, tournament_id: int) -> None:
     note = f"cancelled by {require(caller, Access.ORGANISER).account}"
     with _as_its_organiser(database, caller, tournament_id, "be cancelled") as (connection, tournament):
-        _halt(connection, tournament, status=TournamentStatus.CANCELLED, note=note, ended_at=time.time())
+        _halt(connection, tournament, status=TournamentStatus.CANCELLED, note=note, ended_at=clock.now())
 
 
 def resume(database: Database, caller: Caller | None, tournament_id: int) -> None:
@@ -139,7 +138,7 @@ def _read_definition(connection: Connection, definition_json: str) -> Definition
         values = msgspec.json.decode(definition_json, type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError) as error:
         raise Invalid(f"definition_json must be a JSON object: {error}") from error
-    return read_definition(values, time.time(), ladder_setup)
+    return read_definition(values, clock.now(), ladder_setup)
 
 
 def _find_bots(connection: Connection, names: Sequence[str], game: str) -> list[Row[Any]]:
@@ -179,7 +178,7 @@ def _require_open_to(tournament: StoredTournament, bot: Row[Any], siblings: Sequ
     plan, named = tournament.plan, f"tournament {tournament.id}"
     if not plan.open_entry:
         raise Denied(f"{named} has a fixed list of entrants; ask {tournament.organiser} to enter the bot")
-    if time.time() >= tournament.entry_closes_at:
+    if clock.now() >= tournament.entry_closes_at:
         raise NotNow(f"entry to {named} closed on {times.in_words(tournament.entry_closes_at, plan.timezone)}")
     if siblings and plan.sides > 2 and not plan.shared_owners:
         raise NotNow(f"at tables of {plan.sides}, {named} takes one bot an owner, and has {siblings[0]}")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -37,7 +36,6 @@ admin = typer.Typer(help="Invitations, accounts, ladders and seasons. Needs the 
 
 #: The most that a server keeps of who an invitation is for.
 LONGEST_LABEL = 200
-_THIS_MACHINE = re.compile(r"(https://)?(127\.0\.0\.1|localhost|\[::1\]):\d+")
 
 Account = Annotated[str, typer.Argument(metavar="ACCOUNT")]
 Ladder = Annotated[str, typer.Argument(metavar="LADDER")]
@@ -224,10 +222,10 @@ def _ladder_json(ladder: ladders_pb2.Ladder) -> dict[str, object]:
 
 def _as_admin(server: str | None, token: str | None, tls_ca: Path | None) -> AbstractContextManager[Calls]:
     from showring.client.calls import Calls
-    from showring.client.endpoint import Endpoint
+    from showring.client.endpoint import Endpoint, is_on_this_machine
 
     # The data folder's token is for a server on this machine, and is never sent to another.
-    is_local = all(map(_THIS_MACHINE.fullmatch, Endpoint.find(server).addresses))
+    is_local = all(map(is_on_this_machine, Endpoint.find(server).addresses))
     return Calls.to(server, token or (_token_on_file() if is_local else None), tls_ca)
 
 

@@ -1,5 +1,6 @@
 """The server's commands, which join the SDK's through an entry point. Heavy imports wait until one runs."""
 
+from inspect import signature
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from launcher.cli.options import Config, Data, DatabaseUrl
 from launcher.cli.rate_command import rate
 from launcher.roles import ServerRole
 from showring.cli.options import Json
+from showring.cli.output import report
 
 PANEL = "Running a server"
 
@@ -47,6 +49,9 @@ def serve(
     tls_cert: Annotated[Path | None, Option(help="The referee's certificate chain, in PEM.")] = None,
     tls_key: Annotated[Path | None, Option(help="Its key.")] = None,
     tls_ca: Annotated[Path | None, Option(help="A certificate to trust at --referee.")] = None,
+    trusted_proxies: Annotated[
+        str | None, Option(metavar="NETWORKS", help="Who may name a caller's address.", show_default="loopback")
+    ] = None,
     no_house: Annotated[bool, Option("--no-house", help="Run no house bots.")] = False,
     exhibition: Annotated[str | None, Option(metavar="LADDERS", help="Where house bots play with no guest.")] = None,
     host_capacity: Annotated[int | None, Option(help="Uploaded bots to run at once.", show_default="16")] = None,
@@ -67,7 +72,21 @@ def serve(
     serve(Settings.gather(context.params))
 
 
-for command in (data_commands.audit, data_commands.backup, data_commands.restore):
+def doctor(context: typer.Context, as_json: Json = False, **_settings: object) -> None:
+    """Check a server's settings, back ends, limits and sandbox, and say what to change. It takes `serve`'s flags."""
+    from launcher.doctor import problems_of
+
+    problems = problems_of({name: value for name, value in context.params.items() if name != "as_json"})
+    report(as_json, {"problems": problems}, "\n".join(problems) or "Nothing needs changing.")
+    if problems:
+        raise typer.Exit(1)
+
+
+_parameters = [*signature(serve).parameters.values(), signature(doctor).parameters["as_json"]]
+doctor.__signature__ = signature(doctor).replace(parameters=_parameters)  # type: ignore[attr-defined]
+doctor.__annotations__ |= serve.__annotations__
+
+for command in (doctor, data_commands.audit, data_commands.backup, data_commands.restore):
     commands.command(rich_help_panel=PANEL)(command)
 commands.command(rich_help_panel="On this machine")(rate)
 commands.add_typer(admin_commands.admin, name="admin", rich_help_panel=PANEL)

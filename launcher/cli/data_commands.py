@@ -72,7 +72,7 @@ def restore(
     """Load a backup into an empty database. With --database, this also moves a SQLite ladder into Postgres."""
     from ladder.store.db import schema
     from ladder.store.db.database import Database
-    from ladder.store.db.transfer import copy
+    from ladder.store.db.transfer import copy, copy_file
     from launcher.bootstrap import make_file
     from launcher.settings import SQLITE_FILE, Settings
 
@@ -82,10 +82,10 @@ def restore(
     target = Database(Settings.gather({"data": data, "database": database, "config": config}).database_url)
     with TemporaryDirectory() as folder, closing(target):
         # A backup from an older Showring is migrated, so the work is done on a copy.
-        with closing(Database(f"sqlite:///{file}")) as original, original.read() as connection:
-            schema.require_ours(connection, str(file))
-            connection.exec_driver_sql("VACUUM INTO ?", (f"{folder}/copy.db",))
+        copy_file(file, Path(folder, "copy.db"))
         with closing(Database(f"sqlite:///{folder}/copy.db")) as current:
+            with current.read() as connection:
+                schema.require_ours(connection, str(file))
             schema.migrate(current)
             make_file(target)
             copied = copy(current, target)

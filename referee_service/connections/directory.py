@@ -14,19 +14,22 @@ REFRESH_SECONDS = 1.0
 SECONDS_A_STREAM = 0.001
 #: After a fault of ours, how long bots have to find their way back before their absence counts.
 GRACE_SECONDS = 15.0
+#: Longer than any open match waits for a bot.
+CUT_OFF_SECONDS = 60.0
 
 
 class Directory:
     def __init__(self, name: str, bus: Bus, clock: FairClock, on_arrival: Callable[[], None]) -> None:
         self.local: dict[str, Presence] = {}
         self.remote: dict[str, Presence] = {}
-        self.reachable = True
+        self.reachable, self.reached_at = True, clock.now()
         self.wakeup = Wakeup()
         self._name, self._bus, self._clock = name, bus, clock
         self._on_arrival = on_arrival
         self._referees: set[str] = set()
         self._changed = False
         self._troubled_at = clock.now()
+        self._cut_off_until = 0.0
 
     def find(self, route_key: str) -> Presence | None:
         here, there = self.local.get(route_key), self.remote.get(route_key)
@@ -48,6 +51,22 @@ class Directory:
 
     def note_trouble(self) -> None:
         self._troubled_at = self._clock.now()
+
+    @property
+    def has_peers(self) -> bool:
+        """Whether there were other referees when the bus was last reached."""
+        return bool(self._referees)
+
+    def note_cut_off(self, is_so: bool) -> None:
+        """Say that all the guests have fallen silent together, or that one has come."""
+        if self.is_cut_off and not is_so:
+            self.note_trouble()  # the others are on their way
+        self._cut_off_until = self._clock.now() + CUT_OFF_SECONDS if is_so else 0
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether it is our own link that seems to be down."""
+        return self._clock.now() < self._cut_off_until
 
     @property
     def is_calm(self) -> bool:
@@ -73,7 +92,10 @@ class Directory:
             return
         if self._referees - others.keys():
             self.note_trouble()
-        self.reachable, self._referees, self.remote = True, set(others), newest_by_route_key(others)
+        if not self.reachable:
+            log.warning("Redis is back")
+        self.reachable, self.reached_at = True, self._clock.now()
+        self._referees, self.remote = set(others), newest_by_route_key(others)
         if changed:
             self._on_arrival()
 

@@ -1,6 +1,8 @@
 """All the streams that this referee holds."""
 
 import asyncio
+import logging
+import resource
 from contextlib import suppress
 
 import msgspec
@@ -15,30 +17,42 @@ from referee_service import metrics, periodic
 from referee_service.connections.directory import Directory
 from referee_service.connections.relay import Notification, Offer
 from referee_service.connections.stream import Stream
-from showring.protocol.errors import ComeBack, Replaced, Revoked
+from showring.protocol.errors import ComeBack, Replaced, Revoked, Silent
 from showring.protocol.messages import encode
 from showring.v1 import play_pb2 as pb
+
+log = logging.getLogger(__name__)
 
 TIMEKEEPING_SECONDS = 0.1
 TOKEN_CHECK_SECONDS = 2.0
 
-_STOPPING = "this referee is stopping"
+#: Open files that are kept from bots, for the database, the dashboard and the rest.
+SPARE_FILES = 200
+#: When all guests fall silent within this long, the fault is taken to be ours.
+TOGETHER_SECONDS = 15.0
 
 
 class Streams:
     def __init__(self, database: Database, directory: Directory, clock: FairClock) -> None:
         self._database, self._directory, self._clock = database, directory, clock
         self._streams: dict[str, Stream] = {}
-        self._stopping = False
+        #: Why no stream is taken, for now or for good.
+        self.refusal: str | None = None
+        self._most_streams = resource.getrlimit(resource.RLIMIT_NOFILE)[0] - SPARE_FILES
+        self._said_full_until = 0.0
+        #: The owner of each stream that dials in from outside, and by owner, when one last fell silent.
+        self._guests: dict[Stream, int] = {}
+        self._fell_silent_at: dict[int, float] = {}
 
-    def add(self, stream: Stream, *, limited: bool) -> None:
+    def add(self, stream: Stream, *, is_guest: bool) -> None:
         presence = stream.presence
-        if self._stopping:
-            raise ComeBack(_STOPPING)
+        if self.refusal:
+            raise ComeBack(self.refusal)
+        self._require_room()
         if (newest := self._directory.find(presence.route_key)) and newest.session > presence.session:
             raise Replaced()
         if (
-            limited
+            is_guest
             and len(self._directory.route_keys_of(presence.owner_id) - {presence.route_key}) >= limits.STREAMS_PER_OWNER
         ):
             raise OverLimit(f"an account may have {limits.STREAMS_PER_OWNER} bots connected at once")
@@ -46,6 +60,9 @@ class Streams:
             older.close(Replaced())
         self._streams[presence.route_key] = stream
         self._directory.add(presence)
+        if is_guest:
+            self._guests[stream] = presence.owner_id
+            self._directory.note_cut_off(False)
         metrics.STREAMS.set(len(self._streams))
 
     def remove(self, stream: Stream) -> None:
@@ -53,6 +70,8 @@ class Streams:
         if self._streams.get(stream.presence.route_key) is stream:
             del self._streams[stream.presence.route_key]
         self._directory.remove(stream.presence)
+        if (owner := self._guests.pop(stream, None)) is not None and isinstance(stream.closed.result(), Silent):
+            self._note_silence(owner)
         metrics.STREAMS.set(len(self._streams))
 
     def deliver(self, message: Offer | Notification) -> None:
@@ -69,10 +88,11 @@ class Streams:
             if stream.presence.bot_id in bot_ids:
                 stream.session.tell(event)
 
-    def stop(self) -> None:
-        self._stopping = True
+    def send_away(self, why: str) -> None:
+        """End every stream, and take none until `refusal` is cleared."""
+        self.refusal = why
         for stream in list(self._streams.values()):
-            stream.close(ComeBack(_STOPPING))
+            stream.close(ComeBack(why))
             self.remove(stream)
 
     async def keep_time(self) -> None:
@@ -87,6 +107,23 @@ class Streams:
                     for stream in streams:
                         if stream.token_id in lapsed:
                             stream.close(Revoked("the token has been revoked, or its account banned"))
+
+    def _require_room(self) -> None:
+        if len(self._streams) >= self._most_streams:
+            if self._clock.now() >= self._said_full_until:
+                log.warning(
+                    "bots are turned away, since the limit on open files leaves room for %d", self._most_streams
+                )
+                self._said_full_until = self._clock.now() + 60
+            raise ComeBack("this referee is full")
+
+    def _note_silence(self, owner: int) -> None:
+        now = self._clock.now()
+        self._fell_silent_at[owner] = now
+        if not self._guests:
+            together = sum(now - moment < TOGETHER_SECONDS for moment in self._fell_silent_at.values())
+            self._directory.note_cut_off(together > 1)
+            self._fell_silent_at.clear()
 
     def _visit_streams(self) -> None:
         now = self._clock.now()

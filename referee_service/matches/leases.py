@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 
+from ladder.clock import FairClock
 from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.matches import journal
 from referee_service import metrics
@@ -19,8 +20,11 @@ MISSED_RENEWALS = 8
 
 
 class Leases:
-    def __init__(self, name: str, database: Database, directory: Directory, on_takeover: Callable[[], None]) -> None:
-        self.database_answers = True
+    def __init__(
+        self, name: str, database: Database, directory: Directory, clock: FairClock, on_takeover: Callable[[], None]
+    ) -> None:
+        self._database_answers, self.answered_at = True, clock.now()
+        self._clock = clock
         self._name, self._database, self._directory = name, database, directory
         self._on_takeover = on_takeover
         #: By lease: its count of renewals, and for how many of ours that has stood still.
@@ -44,9 +48,9 @@ class Leases:
             except DatabaseAway as error:
                 self._note_away(error)
             else:
-                if not self.database_answers:
+                if not self._database_answers:
                     log.warning("the database is back, and play goes on")
-                self.database_answers = True
+                self._database_answers, self.answered_at = True, self._clock.now()
                 self._seen = {other: self._seen_again(other, beats) for other, beats in counts.items()}
             await asyncio.sleep(RENEW_SECONDS)
 
@@ -71,9 +75,9 @@ class Leases:
         return beats, missed + 1 if beats == before else 0
 
     def _note_away(self, error: DatabaseAway) -> None:
-        if self.database_answers:
+        if self._database_answers:
             log.warning("%s; play pauses until it is back", error)
-        self.database_answers, self._seen = False, {}
+        self._database_answers, self._seen = False, {}
         self._directory.note_trouble()
 
     def _take(self) -> int:

@@ -54,6 +54,8 @@ class LiveMatch:
         self._offered: dict[int, _Offered] = {}
         self._refusals: list[Notification] = []
         self._absent_ms = [0.0] * len(stored.seats)
+        #: The forfeited seats that have been looked at.
+        self._judged: set[int] = set()
         self._finish: Finish | None = None
         self._ending_staged = False
         self._match_started = [self._introduction(seat) for seat in range(len(stored.seats))]
@@ -123,7 +125,7 @@ class LiveMatch:
             self._fault = ("rules", "the game's rules were upgraded during the match")
         else:
             self._match = Match.rebuild(setup.game, self._stored.seed, setup.clock, entries)
-            self._entries = self._match.entries
+            self._entries, self._judged = self._match.entries, set(self._match.forfeits)
 
     def _take(self, report: Report) -> None:
         match, seat = self._match, report.seat
@@ -158,11 +160,20 @@ class LiveMatch:
                 self._fault = ("house", f"{player.name} failed ({cause})")
             elif player.hosted and cause is Cause.AWAY:
                 self._fault = ("host", f"the server could not keep {player.name} running")
+            elif cause is Cause.AWAY and seat not in self._judged and self._is_everyone_cut_off(seat):
+                self._fault = ("network", "no bot could reach the server")
+            self._judged.add(seat)
         if not self._fault and (outcome := self._match.outcome):
             forfeits = {seat: cause.value for seat, (cause, _) in self._match.forfeits.items()}
             self._finish = Finish(
                 self.id, _storable(outcome, len(self._stored.seats)), forfeits, Record.of(self._match).pack()
             )
+
+    def _is_everyone_cut_off(self, absent: int) -> bool:
+        """The match's other guests are away too. If it has none, the referee's other guests tell."""
+        seats = self._stored.seats
+        others = {seat.route_key for seat in seats if not (seat.house or seat.hosted)} - {seats[absent].route_key}
+        return not any(map(self._directory.find, others)) if others else self._directory.is_cut_off
 
     def _offer_turns(self, now: float) -> None:
         for seat in self._match.waiting:

@@ -3,15 +3,18 @@
 import asyncio
 import inspect
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from hashlib import sha256
+from ipaddress import IPv4Network, IPv6Network, ip_address
 from time import monotonic
 from typing import Any, Protocol, TypeVar
+from urllib.parse import unquote
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
-from google.protobuf.message import Message
+from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
 from ladder import errors
@@ -21,7 +24,7 @@ from ladder.store.db.database import Database, DatabaseAway
 from referee_service import metrics
 from showring.allowance import Allowance
 from showring.errors import ShowringError
-from showring.protocol.errors import StreamError
+from showring.protocol.errors import OWN_REFUSAL, StreamError
 from showring.protocol.limits import REQUEST_BURST, REQUESTS_PER_SECOND
 
 log = logging.getLogger(__name__)
@@ -46,6 +49,10 @@ STATUSES: dict[type[ShowringError], grpc.StatusCode] = {
 _threads = ThreadPoolExecutor(6, "rpc")
 
 
+class _TooOften(errors.OverLimit):
+    """A caller has used up its allowance of requests."""
+
+
 class Service(Protocol):
     """Has a method for each of its descriptor's.
 
@@ -67,8 +74,8 @@ def in_thread(function: Callable[..., Result], *arguments: object) -> Awaitable[
 
 
 class Dispatcher:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, trusted_proxies: Sequence[IPv4Network | IPv6Network]) -> None:
+        self._database, self._trusted_proxies = database, trusted_proxies
         self._allowances: dict[str | bytes, Allowance] = {}
 
     def handler_for(self, service: Service) -> grpc.GenericRpcHandler:
@@ -80,13 +87,26 @@ class Dispatcher:
     def _handler(self, descriptor: MethodDescriptor, method: Any) -> "grpc.RpcMethodHandler[Any, Any]":
         is_public, is_async = hasattr(method, "is_public"), inspect.iscoroutinefunction(method)
 
-        async def handle(request: object, context: Context) -> object:
+        request_type = GetMessageClass(descriptor.input_type)
+
+        async def handle(request: Any, context: Context) -> object:
             try:
                 caller = await self._identify(context, is_public)
+                if (
+                    not descriptor.client_streaming
+                ):  # decoded only now, so that nonsense is counted and refused like any
+                    request = request_type.FromString(request)
                 last = () if is_public else (caller,)
                 return await (method(request, context, *last) if is_async else in_thread(method, request, *last))
-            except DatabaseAway:
-                status, message = grpc.StatusCode.UNAVAILABLE, "the server's database is away; try again shortly"
+            except DecodeError:
+                status, message = grpc.StatusCode.INVALID_ARGUMENT, f"that was not a {descriptor.input_type.name}"
+            except DatabaseAway as error:
+                status, message = grpc.StatusCode.UNAVAILABLE, error.public
+            except _TooOften as error:  # a bot takes any other status for final
+                status = (
+                    grpc.StatusCode.UNAVAILABLE if descriptor.name == "Play" else grpc.StatusCode.RESOURCE_EXHAUSTED
+                )
+                message = str(error)
             except StreamError as error:
                 status, message = grpc.StatusCode[error.status], str(error)
             except ShowringError as error:
@@ -96,7 +116,7 @@ class Dispatcher:
                 status, message = grpc.StatusCode.INTERNAL, "the server failed; its log says why"
             metrics.REFUSED_CALLS.labels(status.name).inc()
             async with asyncio.timeout(ABORT_SECONDS):
-                return await context.abort(status, message)
+                return await context.abort(status, message, (OWN_REFUSAL,))
 
         kinds = {
             (False, False): grpc.unary_unary_rpc_method_handler,
@@ -105,13 +125,14 @@ class Dispatcher:
             (True, True): grpc.stream_stream_rpc_method_handler,
         }
         make = kinds[descriptor.client_streaming, descriptor.server_streaming]
-        return make(handle, GetMessageClass(descriptor.input_type).FromString, _serialised)
+        return make(handle, request_type.FromString if descriptor.client_streaming else None, _serialised)
 
     async def _identify(self, context: Context, is_public: bool) -> Caller | None:
-        address = context.peer().rpartition(":")[0]
-        if is_public or (token := _token_of(context)) is None:
+        address = self._address_of(context)
+        if is_public or (token := _header(context, "authorization")) is None:
             self._charge(address)
             return None
+        token = token.rpartition(" ")[2]
         # A token has an allowance once it has proved good. Until then, failures are charged to the address.
         key = sha256(token.encode()).digest()
         if is_known := key in self._allowances:
@@ -127,6 +148,13 @@ class Dispatcher:
             self._charge(key)
         return caller
 
+    def _address_of(self, context: Context) -> str:
+        peer = unquote(context.peer()).partition(":")[2].rpartition(":")[0].strip("[]")
+        with suppress(ValueError):  # a Unix socket
+            if any(ip_address(peer) in network for network in self._trusted_proxies):
+                return (_header(context, "x-forwarded-for") or peer).rpartition(",")[2].strip()[:64]
+        return peer
+
     def _charge(self, payer: str | bytes, requests: int = 1) -> None:
         """Charging none only checks."""
         now = monotonic()
@@ -135,14 +163,11 @@ class Dispatcher:
                 del self._allowances[next(iter(self._allowances))]
             self._allowances[payer] = Allowance(REQUEST_BURST, REQUESTS_PER_SECOND, now)
         if not (self._allowances[payer].has(1, now) and self._allowances[payer].spend(requests, now)):
-            raise errors.OverLimit(f"too many requests; the limit is {REQUESTS_PER_SECOND} a second")
+            raise _TooOften(f"too many requests; the limit is {REQUESTS_PER_SECOND} a second")
 
 
-def _token_of(context: Context) -> str | None:
-    for key, value in context.invocation_metadata() or ():
-        if key == "authorization" and isinstance(value, str):
-            return value.rpartition(" ")[2]
-    return None
+def _header(context: Context, name: str) -> str | None:
+    return next((str(value) for key, value in context.invocation_metadata() or () if key == name), None)
 
 
 def _serialised(response: Message | bytes) -> bytes:

@@ -17,6 +17,7 @@ from referee_service.connections.stream import Stream
 from referee_service.referee import Referee
 from referee_service.rpc.dispatch import Context, in_thread
 from showring.games.catalogue import game_class
+from showring.protocol.errors import ComeBack
 from showring.protocol.limits import HEARTBEAT_SECONDS, LAG_MS
 from showring.protocol.session import HEARTBEAT, Timing
 from showring.transport.grpc_call import GONE, carry, read_hello
@@ -40,6 +41,8 @@ class Play:
 
     async def Play(self, requests: object, context: Context, caller: Caller | None) -> None:
         caller = require(caller, Access.ANY_TOKEN)
+        if refusal := self._referee.streams.refusal:
+            raise ComeBack(refusal)
         hello, rest = await read_hello(context)
         if hello.concurrency > limits.MATCHES_PER_BOT:
             raise OverLimit(f"a bot may play {limits.MATCHES_PER_BOT} matches at once, not {hello.concurrency}")
@@ -96,5 +99,5 @@ class Play:
         stream.session.welcome(
             pb.Welcome(bot=bot.name, version=bot.version_number, ladder=bot.ladder, rules_version=rules_version)
         )
-        referee.streams.add(stream, limited=caller.role is not Role.HOUSE and caller.version_id is None)
+        referee.streams.add(stream, is_guest=caller.role is not Role.HOUSE and caller.version_id is None)
         return stream

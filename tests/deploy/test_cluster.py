@@ -3,8 +3,10 @@
 import json
 import re
 import signal
+import ssl
 from contextlib import closing
 
+import httpx
 import pytest
 import sqlalchemy as sa
 import yaml
@@ -109,3 +111,21 @@ def test_a_bot_plays_through_the_proxy_over_tls_while_the_referees_are_replaced(
     assert "lost the server" in bot.log
     assert first.json("replay", match.id, "--verify", *through)["forfeits"] == []
     assert stored(database, play.matches.c.id == match.id)[0].claims > 1
+
+
+def test_a_redirect_through_the_proxy_stays_on_https(running):
+    trusting = ssl.create_default_context(cafile=running.proxy.certificate)
+    answer = httpx.get(f"{running.proxy.web}/events/", verify=trusting, trust_env=False)
+    assert answer.headers["location"] == f"{running.proxy.web}/events"
+
+
+def test_the_proxy_passes_over_a_frozen_referee(running, stack):
+    first, second = running.roles["referee"]
+    if not second.is_running:
+        second.start()
+    through = ("--server", running.proxy.address, "--tls-ca", running.proxy.certificate)
+    token = first.sign_up("cat")
+    stack.callback(second.thaw)
+    second.freeze()
+    bots = [stack.enter_context(first.connect("random", "plant", f"bot{n}", token, *through)) for n in range(3)]
+    wait_for(lambda: all("is on the plant ladder" in bot.log for bot in bots), "every bot to get in")

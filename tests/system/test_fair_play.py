@@ -1,10 +1,8 @@
 """Clocks, refusals, secrets and broken streams, on a real server."""
 
 import json
-import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import grpc
 import pytest
@@ -13,6 +11,7 @@ from hypothesis import strategies as st
 
 from ladder.store.db.database import Database
 from ladder.store.matches import matches
+from rig.links import Link
 from rig.waiting import wait_for
 from showring.protocol import limits as protocol_limits
 from showring.v1 import admin_pb2, ladders_pb2
@@ -115,42 +114,15 @@ def test_a_bot_that_stays_away_forfeits(table):
     assert second.expect("match_ended", seconds=120).outcome.reason == "seat 1 was away for 30 s"
 
 
-class Cable:
-    """Carries connections to a server, until it is cut: those made before then go silent, and stay open."""
-
-    def __init__(self, address):
-        self._target, self._cuts = ("127.0.0.1", int(address.rpartition(":")[2])), 0
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
-        self._ends = []
-        threading.Thread(target=self._accept, daemon=True).start()
-
-    def cut(self):
-        self._cuts += 1
-
-    def _accept(self):
-        with suppress(OSError):
-            while near := self.listener.accept()[0]:
-                self._ends += [near, far := socket.create_connection(self._target)]
-                for ends in ((near, far), (far, near)):
-                    threading.Thread(target=self._carry, args=(*ends, self._cuts), daemon=True).start()
-
-    def _carry(self, source, sink, cuts):
-        with suppress(OSError):
-            while (data := source.recv(65_536)) and cuts == self._cuts:
-                sink.sendall(data)
-
-
 def test_both_ends_notice_a_silent_connection_and_the_sdk_gets_its_turn_again(start_server, stack):
     server = start_server("--no-house", "--log-level", "debug")
-    ladder, cable = create_ladder(server, "silent"), Cable(server.address)
-    stack.enter_context(cable.listener)
-    flags = ("--ladder", ladder, "--server", cable.address)
+    ladder, link = create_ladder(server, "silent"), stack.enter_context(Link(server.address))
+    flags = ("--ladder", ladder, "--server", link.address)
     sdk = stack.enter_context(server.connect("random", "plant", "sdk", server.sign_up("ada"), *flags))
     (rival,) = seat_bots(server, stack, ladder, 1)
     turn = rival.expect("turn")
     sdk.freeze()  # so that the referee can't learn of the loss from a newer stream
-    cable.cut()
+    link.sever()
     rival.move(turn)
     wait_for(lambda: "ada/sdk has left" in server.log, "the referee to notice", 30)
     sdk.thaw()

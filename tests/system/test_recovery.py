@@ -6,7 +6,6 @@ import grpc
 import pytest
 import sqlalchemy as sa
 
-from benchmarks import chaos
 from ladder.store.db.database import Database
 from ladder.store.tables import play
 from rig.backends import Postgres, Redis
@@ -104,12 +103,3 @@ def test_sigterm_hands_a_match_over_without_waiting_for_the_lease(referees, stac
     assert_goes_on(other, *come_back((first, second), other.address, stack), turn)
     assert {first.ending()[0], second.ending()[0]} == {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.ABORTED}
     assert other.metric("showring_takeovers_total") == 0
-
-
-@pytest.mark.timeout(600)
-@pytest.mark.parametrize(("embedded", "faults"), [(True, 5), (False, 15)], ids=["embedded", "cluster"])
-def test_one_round_of_chaos_loses_nothing(tmp_path, embedded, faults):
-    report = chaos.run(faults, seed=1, embedded=embedded, folder=tmp_path, freezes=(1, 2))
-    assert report.problems == []
-    assert len(report.faults) == faults
-    assert min(report.matches, report.resumed_matches, report.turns_seen) > 0

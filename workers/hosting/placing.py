@@ -1,12 +1,11 @@
 """Gives slots to the hosted bots that have matches, within the hosts' capacity."""
 
-import time
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from ladder import limits
+from ladder import clock, limits
 from ladder.bus import newest_by_route_key
 from ladder.store.db.database import Lock
 from ladder.store.hosting import bot_logs, hosts, uploads
@@ -73,7 +72,7 @@ def _share_out(connection: Connection, present: Collection[str]) -> Sequence[int
         if match.status is Status.RUNNING:
             running.append(table)
         elif len(table) > capacity:
-            if time.time() - match.created_at > NO_ROOM_SECONDS:
+            if clock.now() - match.created_at > NO_ROOM_SECONDS:
                 queue.void(connection, match.id, "the server had no host with room for this match's bots")
         elif all(seat.hosted or seat.route_key in present for seat in match.seats):
             queued.append(table)

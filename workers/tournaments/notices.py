@@ -1,12 +1,12 @@
 """Tells connected bots of the tournaments that concern them: once on each stream, and again when the news changes."""
 
-import time
 import zlib
 from collections.abc import Mapping
 
 import msgspec
 from sqlalchemy import Connection
 
+from ladder import clock
 from ladder.bus import NOTICES, Notice, Presence, newest_by_route_key
 from ladder.isolation import isolated
 from ladder.store.accounts import bots
@@ -47,7 +47,7 @@ def _news(connection: Connection, tournament: StoredTournament, streams: Mapping
     title = f'tournament {tournament.id}, "{plan.name}",'
     guests = {bot.id for bot in bots.of_game(connection, plan.setup.slug) if bot.role != Role.HOUSE}
     start, deadline = (in_words(moment, plan.timezone) for moment in (tournament.starts_at, tournament.entry_closes_at))
-    is_open = plan.open_entry and time.time() < tournament.entry_closes_at
+    is_open = plan.open_entry and clock.now() < tournament.entry_closes_at
     news = {}
     for bot in streams.keys() & guests:
         if bot not in entered:

@@ -1,7 +1,6 @@
 """Accounts, invitations and tokens."""
 
 import secrets
-import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,7 +9,7 @@ from hashlib import sha256
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
-from ladder import limits
+from ladder import clock, limits
 from ladder.errors import AlreadyExists, Denied, Invalid, NotFound, Unauthenticated
 from ladder.store.db.database import among, insert_into
 from ladder.store.tables.people import accounts, invitations, tokens
@@ -38,7 +37,7 @@ class Caller:
 
 def create(connection: Connection, name: str, role: Role = Role.PLAYER) -> int:
     name = limits.clean_name(name, "an account")
-    insert = insert_into(connection, accounts).values(name=name, role=role, created_at=time.time())
+    insert = insert_into(connection, accounts).values(name=name, role=role, created_at=clock.now())
     account_id: int | None = connection.scalar(insert.on_conflict_do_nothing().returning(accounts.c.id))
     if account_id is None:
         raise AlreadyExists(f'the name "{name}" is taken; choose another, or use `showring login` if it is yours')
@@ -72,7 +71,7 @@ def invite(connection: Connection, labels: Sequence[str]) -> list[str]:
         raise Invalid(f"ask for 1 to {limits.INVITATIONS_PER_CALL:,} invitations at a time")
     codes = [f"inv_{secrets.token_hex(12)}" for _ in labels]
     rows = [
-        {"digest": _digest(code), "label": limits.clean_text(label, "a label", 200), "created_at": time.time()}
+        {"digest": _digest(code), "label": limits.clean_text(label, "a label", 200), "created_at": clock.now()}
         for code, label in zip(codes, labels, strict=True)
     ]
     connection.execute(sa.insert(invitations), rows)
@@ -90,7 +89,7 @@ def issue_token(
 ) -> str:
     token = f"sr_{secrets.token_hex(24)}"
     scope = {"account_id": account_id, "bot_id": bot_id, "version_id": version_id}
-    connection.execute(sa.insert(tokens).values(digest=_digest(token), created_at=time.time(), **scope))
+    connection.execute(sa.insert(tokens).values(digest=_digest(token), created_at=clock.now(), **scope))
     return token
 
 

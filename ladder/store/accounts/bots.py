@@ -1,13 +1,12 @@
 """Bots and their versions."""
 
-import time
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy import Connection, Row
 
-from ladder import limits
+from ladder import clock, limits
 from ladder.bus import route_key_of
 from ladder.errors import Invalid, NotFound, NotNow, OverLimit
 from ladder.store.accounts.accounts import Caller
@@ -90,7 +89,7 @@ def find_or_create(connection: Connection, account_id: int, name: str, game: str
     if bot_id is None:
         if connection.execute(sa.select(sa.func.count()).where(owned)).scalar_one() >= limits.BOTS_PER_OWNER:
             raise OverLimit(f"an account may have {limits.BOTS_PER_OWNER} bots; use one of their names again")
-        new = sa.insert(bots).values(account_id=account_id, name=name, game=game, ladder=game, created_at=time.time())
+        new = sa.insert(bots).values(account_id=account_id, name=name, game=game, ladder=game, created_at=clock.now())
         bot_id = connection.execute(new.returning(bots.c.id)).scalar_one()
     return get(connection, bot_id)
 
@@ -100,7 +99,7 @@ def add_version(connection: Connection, bot_id: int, label: str, bundle: str | N
     if number > limits.VERSIONS_PER_BOT:
         raise OverLimit(f"a bot may have {limits.VERSIONS_PER_BOT:,} versions; go on under another name")
     values = {"bot_id": bot_id, "number": number, "label": label, "bundle": bundle, "status": status}
-    new = sa.insert(versions).values(created_at=time.time(), **values)
+    new = sa.insert(versions).values(created_at=clock.now(), **values)
     return int(connection.execute(new.returning(versions.c.id)).scalar_one())
 
 

@@ -1,33 +1,47 @@
 """Connections and transactions, alike on SQLite and Postgres."""
 
 import os
+import sqlite3
 import threading
+import time
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from enum import StrEnum
+from math import inf
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy import Connection, Engine, Table
+from sqlalchemy import Connection, Engine, ExceptionContext, Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError, ProgrammingError
 
+from ladder import clock
 from ladder.errors import Outage
 from showring.errors import ShowringError
 
 #: A frozen process must not keep its locks, so Postgres ends a transaction that sits idle for this long.
 IDLE_TRANSACTION_MS = 5_000
+#: The same for a slow transaction, which may also wait this long for an answer.
+SLOW_SECONDS = 120
 SQLITE_BUSY_SECONDS = 30
+#: What SQLite's log is cut back to, after a long snapshot has let it grow.
+SQLITE_LOG_BYTES = 8 << 20
+#: Reads work on a full disk, so a write that failed is remembered for this long.
+FULL_DISK_SECONDS = 30
+CLOCK_CHECK_SECONDS = 5
+
 _END_FROZEN = f"""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE datname = current_database() AND usename = current_user AND application_name = 'showring'
     AND state = 'active' AND wait_event_type = 'Client' AND now() - query_start > '{IDLE_TRANSACTION_MS} ms'
 """
+#: Hides a transaction from that statement, which would take a backup on a slow link for frozen.
+_SPARE_THIS = "SET LOCAL application_name = 'showring, slowly'"
 _POSTGRES_ARGUMENTS = {
     "application_name": "showring",
-    "connect_timeout": 5,
+    "connect_timeout": 3,
     "keepalives_idle": 5,
     "keepalives_interval": 2,
     "tcp_user_timeout": 15_000,
@@ -36,6 +50,13 @@ _POSTGRES_ARGUMENTS = {
 
 class DatabaseAway(Outage):
     """The database can't be used for now. A write that raised this may or may not have been committed."""
+
+    #: For users, who are not told where the database is.
+    public = "the server's database is away; try again shortly"
+
+
+class DiskFull(DatabaseAway):
+    public = "the server's disk is full; tell its operator"
 
 
 class Lock(StrEnum):
@@ -51,6 +72,7 @@ class Database:
         self.url = _parsed(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._engines: dict[int, Engine] = {}
+        self._full_until = self._clock_checked_until = float("-inf")
         # SQLite's own wait for its one write lock polls, ever more slowly. Threads of one process queue here instead.
         self.writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
 
@@ -69,11 +91,10 @@ class Database:
         """Each statement stands alone, and sees all that has been committed."""
         try:
             with self._engine().connect() as connection:
+                self._follow_clock(connection)
                 yield connection
-        except (DBAPIError, sa.exc.TimeoutError) as error:
-            if not is_outage(error):
-                raise
-            raise self.away(error.orig if isinstance(error, DBAPIError) else error) from error
+        except sa.exc.TimeoutError as error:
+            raise self.away(error) from error
 
     @contextmanager
     def write_once(self) -> Iterator[Connection]:
@@ -83,15 +104,24 @@ class Database:
 
     @contextmanager
     def write(self, *locks: Lock, slow: bool = False) -> Iterator[Connection]:
-        """One transaction. A slow one may sit idle between its statements."""
-        with self.writer, self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN", slow) as connection:
-            for lock in () if self.is_sqlite else locks:
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({zlib.crc32(f'showring {lock}'.encode())})")
+        """One transaction. A slow one may sit idle between its statements, and a migration may take any time."""
+        if self.is_sqlite:
+            with self.writer, self._transaction("BEGIN IMMEDIATE") as connection:
+                yield connection
+            return
+        idle_ms = 1000 * SLOW_SECONDS if slow else IDLE_TRANSACTION_MS
+        # A setting of the transaction's, since a pooler would lose one of the session's.
+        begin = ["BEGIN", f"SET LOCAL idle_in_transaction_session_timeout = {idle_ms}", *[_SPARE_THIS] * slow]
+        begin += [f"SELECT pg_advisory_xact_lock({zlib.crc32(f'showring {lock}'.encode())})" for lock in locks]
+        patience = inf if Lock.SCHEMA in locks else SLOW_SECONDS if slow else None
+        with self._transaction("; ".join(begin), patience) as connection:
             yield connection
 
     def snapshot(self) -> AbstractContextManager[Connection]:
         """Reads that all see the same moment, and hold up nobody."""
-        return self._transaction("BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ", slow=True)
+        if self.is_sqlite:
+            return self._transaction("BEGIN")
+        return self._transaction(f"BEGIN ISOLATION LEVEL REPEATABLE READ; {_SPARE_THIS}", SLOW_SECONDS)
 
     def end_frozen_transactions(self) -> None:
         """Postgres's idle timer doesn't run while it waits for the rest of a batch of statements. This covers that."""
@@ -100,7 +130,9 @@ class Database:
                 connection.exec_driver_sql(_END_FROZEN)
 
     def check(self) -> None:
-        """Raise `DatabaseAway` unless it answers."""
+        """Raise `DatabaseAway` unless it answers, and has had room for all that this process wrote of late."""
+        if time.monotonic() < self._full_until:
+            raise self._disk_full()
         with self.read() as connection:
             connection.exec_driver_sql("SELECT 1")
 
@@ -108,7 +140,10 @@ class Database:
         if engine := self._engines.pop(os.getpid(), None):
             engine.dispose()
 
-    def away(self, cause: object) -> DatabaseAway:
+    def away(self, cause: BaseException) -> DatabaseAway:
+        if getattr(cause, "sqlstate", None) == "53100" or getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL":
+            self._full_until = time.monotonic() + FULL_DISK_SECONDS
+            return self._disk_full()
         return DatabaseAway(f"can't use the database {self}: {str(cause).splitlines()[0]}")
 
     def driver_arguments(self) -> dict[str, Any]:
@@ -118,39 +153,60 @@ class Database:
         _, from_url = self.url.get_dialect()().create_connect_args(self.url)
         return {**_POSTGRES_ARGUMENTS, **from_url, "autocommit": True}
 
-    def prepare(self, connection: Any) -> None:
-        """Set up a connection of the driver's."""
-        if self.is_sqlite:
-            # In WAL mode, anything less than FULL lets a power cut undo commits.
-            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-                connection.execute(f"PRAGMA {pragma}")
-        else:
-            connection.execute(f"SET idle_in_transaction_session_timeout = {IDLE_TRANSACTION_MS}")
+    def connect(self) -> Any:
+        """A connection of the driver's own."""
+        if not self.is_sqlite:
+            from ladder.store.db import postgres  # slow to import, and a server on SQLite never needs it
+
+            return postgres.connect(**self.driver_arguments())
+        connection = sqlite3.connect(str(self.file), **self.driver_arguments())
+        # In WAL mode, anything less than FULL lets a power cut undo commits.
+        pragmas = (
+            "journal_mode = WAL",
+            "synchronous = FULL",
+            "foreign_keys = ON",
+            f"journal_size_limit = {SQLITE_LOG_BYTES}",
+        )
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
 
     @contextmanager
-    def _transaction(self, begin: str, slow: bool) -> Iterator[Connection]:
-        with self.read() as connection:
+    def _transaction(self, begin: str, patience: float | None = None) -> Iterator[Connection]:
+        with self.read() as connection, ExitStack() as stack:
+            if patience:
+                driver: Any = connection.connection.driver_connection
+                driver.patience = patience
+                stack.callback(delattr, driver, "patience")
             connection.exec_driver_sql(begin)
-            if slow and not self.is_sqlite:
-                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
             yield connection  # on an error, the pool rolls back
             connection.commit()
+
+    def _follow_clock(self, connection: Connection) -> None:
+        if not self.is_sqlite and time.monotonic() > self._clock_checked_until:
+            clock.follow(lambda: float(connection.exec_driver_sql("SELECT extract(epoch FROM now())").scalar_one()))
+            self._clock_checked_until = time.monotonic() + CLOCK_CHECK_SECONDS
+
+    def _disk_full(self) -> DiskFull:
+        return DiskFull(f"can't use the database {self}: its disk is full")
+
+    def _explain(self, context: ExceptionContext) -> ShowringError | None:
+        """Here, where a statement fails, it is still known which of two open databases it was for."""
+        error, cause = context.sqlalchemy_exception, context.original_exception
+        if getattr(cause, "sqlstate", None) == "42501":
+            lack = str(cause).splitlines()[0]
+            return ShowringError(f"can't use the database {self}: {lack}; make its user the database's owner")
+        is_lasting = isinstance(error, IntegrityError | DataError | ProgrammingError)  # trying again would never help
+        return self.away(cause) if isinstance(error, DBAPIError) and not is_lasting else None
 
     def _engine(self) -> Engine:
         """One for each process: a forked child must not share its parent's connections."""
         if (engine := self._engines.get(os.getpid())) is None:
-            engine = sa.create_engine(
-                self.url, connect_args=self.driver_arguments(), pool_size=8, max_overflow=8, hide_parameters=True
-            )
-            sa.event.listen(engine, "connect", lambda connection, _record: self.prepare(connection))
+            pool = {"pool_size": 8, "max_overflow": 8, "pool_timeout": 10}
+            engine = sa.create_engine(self.url, creator=self.connect, hide_parameters=True, **pool)
+            sa.event.listen(engine, "handle_error", self._explain)
             engine = self._engines.setdefault(os.getpid(), engine)
         return engine
-
-
-def is_outage(error: Exception) -> bool:
-    """Whether trying again later could help."""
-    is_lasting = isinstance(error, IntegrityError | DataError | ProgrammingError)
-    return isinstance(error, Outage | DBAPIError | sa.exc.TimeoutError) and not is_lasting
 
 
 def among(connection: Connection, column: sa.ColumnElement[int], ids: Iterable[int]) -> sa.ColumnElement[bool]:

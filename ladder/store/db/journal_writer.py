@@ -6,12 +6,12 @@ It goes straight to the driver. For a lone move, SQLAlchemy, its pool and a thre
 import asyncio
 import sqlite3
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ladder.store.db.database import Database
 
 if TYPE_CHECKING:
-    from psycopg import AsyncConnection
+    from ladder.store.db.postgres import AsyncConnection
 
 
 class BrokenConstraint(Exception):
@@ -37,14 +37,16 @@ class JournalWriter(ABC):
 
 
 class _ToPostgres(JournalWriter):
-    _connection: "AsyncConnection[Any] | None" = None
+    _connection: "AsyncConnection | None" = None
 
     async def write(self, statement: str, values: tuple[object, ...]) -> None:
         import psycopg  # slow to import, and a server on SQLite never needs it
 
+        from ladder.store.db import postgres
+
         try:
             if self._connection is None:
-                self._connection = await psycopg.AsyncConnection.connect(**self._database.driver_arguments())
+                self._connection = await postgres.connect_async(**self._database.driver_arguments())
             await self._connection.execute(statement.replace("?", "%s"), values)
         except psycopg.IntegrityError as error:
             raise BrokenConstraint from error
@@ -73,9 +75,7 @@ class _ToSqlite(JournalWriter):
         try:
             with self._database.writer:
                 if self._connection is None:
-                    connection = sqlite3.connect(str(self._database.file), **self._database.driver_arguments())
-                    self._database.prepare(connection)
-                    self._connection = connection
+                    self._connection = self._database.connect()
                 self._connection.execute(statement, values)
         except sqlite3.IntegrityError as error:
             raise BrokenConstraint from error

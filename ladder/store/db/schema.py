@@ -15,7 +15,7 @@ from ladder.store.db.database import Database, Lock
 def migrate(database: Database) -> None:
     """Apply the migrations that are missing, in one transaction. Processes that start together take turns."""
     with database.write(Lock.SCHEMA, slow=True) as connection:
-        if not _is_current(connection):
+        if not is_current(connection):
             command.upgrade(alembic_config(connection), "head")
 
 
@@ -24,7 +24,7 @@ def require_current(database: Database) -> None:
     if database.file and not database.file.exists():
         raise NotNow(f"there is no database at {database}; check --data or --database")
     with database.read() as connection:
-        if not _is_current(connection):
+        if not is_current(connection):
             raise NotNow(f"the database {database} is empty or older than this Showring; start the server on it once")
 
 
@@ -39,7 +39,7 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
-def _is_current(connection: Connection) -> bool:
+def is_current(connection: Connection) -> bool:
     scripts = ScriptDirectory.from_config(alembic_config(connection))
     revision = MigrationContext.configure(connection).get_current_revision()
     if revision and revision not in {script.revision for script in scripts.walk_revisions()}:

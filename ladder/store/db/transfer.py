@@ -1,5 +1,9 @@
 """Copies one database into another, whole: for backups, restores, and the move from SQLite to Postgres."""
 
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import sqlalchemy as sa
 from sqlalchemy import Connection, Table
 
@@ -20,6 +24,17 @@ def copy(source: Database, target: Database) -> dict[str, int]:
             if writing.execute(sa.select(1).select_from(table).limit(1)).first():
                 raise NotNow(f"{target} is not empty, and nothing is ever overwritten; give a new database")
         return {table.name: _copy_table(table, reading, writing) for table in metadata.sorted_tables}
+
+
+def copy_file(source: Path, target: Path) -> None:
+    """Copy a SQLite database without writing beside it, which SQLite would do to any that has used a log."""
+    has_log = Path(f"{source}-wal").exists()
+    try:
+        opened = sqlite3.connect(f"{source.resolve().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}", uri=True)
+        with closing(opened), closing(sqlite3.connect(target)) as copied:
+            opened.backup(copied)
+    except sqlite3.Error as error:
+        raise NotNow(f"can't read {source}: {error}") from error
 
 
 def _copy_table(table: Table, reading: Connection, writing: Connection) -> int:

@@ -1,12 +1,12 @@
 """What only a bot's owner may read: its output, and its faults."""
 
-import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
+from ladder import clock
 from ladder.store.matches.matches import LARGEST_ID
 from ladder.store.matches.records import Record
 from ladder.store.matches.status import DECIDED
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 
 def add(connection: Connection, version_id: int, entries: Sequence[tuple[int, bool, str]]) -> None:
     """Add entries, each as (match id, whether it is a fault, text), and drop the version's oldest."""
-    shared = {"version_id": version_id, "time": time.time()}
+    shared = {"version_id": version_id, "time": clock.now()}
     # Postgres can't store a NUL.
     rows = [
         {"match_id": match_id, "fault": fault, "text": text.replace("\0", "\ufffd"), **shared}
@@ -50,7 +50,7 @@ def add(connection: Connection, version_id: int, entries: Sequence[tuple[int, bo
 
 
 def expire(connection: Connection) -> None:
-    connection.execute(sa.delete(bot_logs).where(bot_logs.c.time < time.time() - DAYS_KEPT * 86_400))
+    connection.execute(sa.delete(bot_logs).where(bot_logs.c.time < clock.now() - DAYS_KEPT * 86_400))
 
 
 def first_fault(connection: Connection, version_id: int) -> str | None:

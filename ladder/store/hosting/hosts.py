@@ -1,11 +1,11 @@
 """Hosts, and the slots in which they run uploaded versions."""
 
-import time
 from collections.abc import Collection
 
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
+from ladder import clock
 from ladder.store.accounts import accounts
 from ladder.store.db.database import upsert
 from ladder.store.tables.hosting import hosts, slots
@@ -20,7 +20,7 @@ def working() -> sa.ColumnElement[bool]:
 
 def renew(connection: Connection, name: str, capacity: int, problem: str | None, running: Collection[int]) -> None:
     """Say that a host lives, and give up the slots of all versions but those that it is running."""
-    upsert(connection, hosts, [{"name": name, "capacity": capacity, "problem": problem, "seen_at": time.time()}])
+    upsert(connection, hosts, [{"name": name, "capacity": capacity, "problem": problem, "seen_at": clock.now()}])
     _vacate(connection, slots.c.host == name, slots.c.version_id.not_in(running))
 
 
@@ -82,7 +82,7 @@ def close(connection: Connection, version_ids: Collection[int]) -> None:
 
 
 def _lapsed() -> sa.ColumnElement[bool]:
-    return hosts.c.seen_at < time.time() - LEASE_SECONDS
+    return hosts.c.seen_at < clock.now() - LEASE_SECONDS
 
 
 def _vacate(connection: Connection, *which: sa.ColumnElement[bool]) -> None:

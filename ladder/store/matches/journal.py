@@ -5,7 +5,6 @@ A referee writes all its waiting entries as one row. Every few seconds it folds 
 from a referee whose lease has ended.
 """
 
-import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ import msgspec
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
+from ladder import clock
 from ladder.store.db.database import Database, among, insert_into
 from ladder.store.db.journal_writer import BrokenConstraint, JournalWriter
 from ladder.store.matches import queue
@@ -159,7 +159,7 @@ def _row(lease: int, commit: Commit) -> tuple[int, int, bytes]:
 def _finish(connection: Connection, finishes: Sequence[Finish]) -> None:
     if not finishes:
         return
-    ended = _FINISH.values(status=Status.PLAYED, referee_id=None, progress=None, ended_at=time.time())
+    ended = _FINISH.values(status=Status.PLAYED, referee_id=None, progress=None, ended_at=clock.now())
     connection.execute(ended, [{"match": f.match_id, "record": f.record, "reason": f.outcome.reason} for f in finishes])
     results = [
         {"match": finish.match_id, "place": seat, "rank": rank, "score": score, "forfeit": finish.forfeits.get(seat)}

@@ -1,7 +1,6 @@
 """Matches that wait for a referee."""
 
 import secrets
-import time
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
-from ladder import limits
+from ladder import clock, limits
 from ladder.store.matches import setups
 from ladder.store.matches.status import OPEN, MatchKind, Status
 from ladder.store.tables.play import matches, seats
@@ -32,7 +31,7 @@ def add(connection: Connection, orders: Sequence[Order]) -> list[int]:
     """Queue matches, each with a new secret seed, and return their ids."""
     if not orders:
         return []
-    known, now = setups.by_id(connection), time.time()
+    known, now = setups.by_id(connection), clock.now()
     by_seed = {secrets.token_hex(16): order for order in orders}
     rows = [
         {
@@ -63,7 +62,7 @@ def add(connection: Connection, orders: Sequence[Order]) -> list[int]:
 def void(connection: Connection, match_id: int, reason: str, *, again: bool = True) -> bool:
     """Void an open match for a fault of ours, and queue it again if it has attempts left and can be played."""
     still_open = sa.update(matches).where(matches.c.id == match_id, matches.c.status.in_(OPEN))
-    voided = still_open.values(status=Status.VOID, reason=reason, referee_id=None, ended_at=time.time())
+    voided = still_open.values(status=Status.VOID, reason=reason, referee_id=None, ended_at=clock.now())
     row = connection.execute(voided.returning(matches)).first()
     if row and again and row.attempt < limits.ATTEMPTS and not setups.by_id(connection)[row.setup_id].problem:
         seated = (

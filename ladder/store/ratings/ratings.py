@@ -1,6 +1,5 @@
 """The stored fit, and the standings that it orders."""
 
-import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,6 +7,7 @@ from itertools import pairwise
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
+from ladder import clock
 from ladder.rating.scale import NEWCOMER, Rating, successor_of
 from ladder.store.accounts.bots import FULL_NAME
 from ladder.store.db.database import upsert
@@ -92,7 +92,7 @@ def outdated(connection: Connection) -> list[int]:
 
 def claim_refit(connection: Connection, ladder_id: int, seconds: float) -> int | None:
     """Keep other workers off a ladder's fit for a while. Return the revision to fit, unless another was quicker."""
-    claimed = sa.update(ladders).where(ladders.c.id == ladder_id, _is_due()).values(refit_after=time.time() + seconds)
+    claimed = sa.update(ladders).where(ladders.c.id == ladder_id, _is_due()).values(refit_after=clock.now() + seconds)
     revision: int | None = connection.scalar(claimed.returning(ladders.c.revision))
     return revision
 
@@ -102,12 +102,12 @@ def store_fit(
 ) -> None:
     """Store a fit unless a later one is there, and allow the next after a rest. Needs the rating lock."""
     newer = sa.update(ladders).where(ladders.c.id == ladder_id, ladders.c.fitted_revision < revision)
-    if connection.execute(newer.values(fitted_revision=revision, refit_after=time.time() + rest)).rowcount:
+    if connection.execute(newer.values(fitted_revision=revision, refit_after=clock.now() + rest)).rowcount:
         _store(connection, ladder_id, ratings)
 
 
 def _is_due() -> sa.ColumnElement[bool]:
-    return sa.and_(ladders.c.revision != ladders.c.fitted_revision, ladders.c.refit_after <= time.time())
+    return sa.and_(ladders.c.revision != ladders.c.fitted_revision, ladders.c.refit_after <= clock.now())
 
 
 def _store(connection: Connection, ladder_id: int, ratings: Mapping[int, Rating]) -> None:

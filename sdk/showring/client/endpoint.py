@@ -3,10 +3,11 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import grpc
 import msgspec
@@ -14,6 +15,7 @@ import typer
 
 from showring.errors import ShowringError, printable
 from showring.files import BadFile, read_text, write_private
+from showring.protocol.errors import OWN_REFUSAL
 from showring.v1.games_pb2 import ListGamesRequest
 from showring.v1.games_pb2_grpc import GamesStub
 
@@ -82,8 +84,8 @@ class Endpoint:
         """A channel to the referee whose turn it is to be tried."""
         target, credentials = self._dial(self.addresses[attempt % len(self.addresses)])
         if credentials:
-            return grpc.aio.secure_channel(target, credentials, CHANNEL_OPTIONS)
-        return grpc.aio.insecure_channel(target, CHANNEL_OPTIONS)
+            return grpc.aio.secure_channel(target, credentials, _options(target))
+        return grpc.aio.insecure_channel(target, _options(target))
 
     @contextmanager
     def open(self) -> Iterator[grpc.Channel]:
@@ -99,7 +101,8 @@ class Endpoint:
         details = error.details() or error.code().name
         if error.code() == grpc.StatusCode.DEADLINE_EXCEEDED:
             return ServerError(f"{self.server} did not answer in time")
-        if error.code() == grpc.StatusCode.UNAVAILABLE:
+        trailer: Any = error.trailing_metadata() or ()
+        if error.code() == grpc.StatusCode.UNAVAILABLE and OWN_REFUSAL not in tuple(trailer):
             cause = details.rpartition("last error: ")[2].removeprefix("UNKNOWN: ").removeprefix("UNAVAILABLE: ")
             return ServerError(
                 f"can't reach a server at {self.server} ({cause}); check --server, and that it is running"
@@ -117,8 +120,8 @@ class Endpoint:
     def _channel(self, address: str) -> grpc.Channel:
         target, credentials = self._dial(address)
         if credentials:
-            return grpc.secure_channel(target, credentials, CHANNEL_OPTIONS)
-        return grpc.insecure_channel(target, CHANNEL_OPTIONS)
+            return grpc.secure_channel(target, credentials, _options(target))
+        return grpc.insecure_channel(target, _options(target))
 
     def _dial(self, address: str) -> tuple[str, grpc.ChannelCredentials | None]:
         if not (address.startswith("https://") or (self.tls_ca and not address.startswith("unix:"))):
@@ -126,6 +129,18 @@ class Endpoint:
         return address.removeprefix("https://"), grpc.ssl_channel_credentials(
             self.tls_ca.read_bytes() if self.tls_ca else None
         )
+
+
+def _options(target: str) -> list[tuple[str, int]]:
+    """gRPC would send even loopback through the proxy that https_proxy names."""
+    return [*CHANNEL_OPTIONS, ("grpc.enable_http_proxy", not is_on_this_machine(target))]
+
+
+def is_on_this_machine(address: str) -> bool:
+    host = address.removeprefix("https://").rpartition(":")[0].strip("[]")
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host == "localhost" or address.startswith("unix:")
 
 
 def _normalised(address: str) -> str:

@@ -2,6 +2,9 @@
 
 from showring.errors import ShowringError
 
+#: Trailing metadata that tells a server's own UNAVAILABLE from one that the network caused.
+OWN_REFUSAL = ("showring-refusal", "1")
+
 
 class StreamError(ShowringError):
     """The bot broke the protocol."""
