@@ -2,6 +2,7 @@
 
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import grpc
@@ -63,9 +64,10 @@ def test_a_silent_break_costs_no_time_though_the_bank_is_spent(bare_server, stac
     turn = rival.expect("turn")
     link.stall()
     rival.move(turn)
+    ending = stack.enter_context(ThreadPoolExecutor(1)).submit(rival.play_out)
     wait_for(lambda: "lost the server" in sdk.log, "the SDK to notice")
     link.mend()
-    assert rival.play_out().outcome.reason == "no field could be placed"
+    assert ending.result().outcome.reason == "no field could be placed"
 
 
 def test_a_match_whose_bots_are_all_cut_off_is_void(start_server, stack, unique):
