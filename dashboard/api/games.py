@@ -10,7 +10,7 @@ from ladder import installed_games
 from ladder.read_models.base import Model
 from ladder.store.matches import setups
 from showring import games
-from showring.games.catalogue import game_class
+from showring.games.catalogue import game_class, is_apart
 from showring.games.game import OptionValue
 
 router = APIRouter(tags=["games"])
@@ -43,9 +43,9 @@ class Rulebook(Game):
 
 
 @router.get("/games")
-def list_games() -> list[Game]:
-    """Every installed game."""
-    return [_game(type(game)) for game in installed_games.working()]
+def list_games(apart: bool = False) -> list[Game]:
+    """The installed games. OpenSpiel's are listed `apart`, and have no ladder until the admin opens one."""
+    return [_game(type(game)) for game in installed_games.working(apart=apart)]
 
 
 @router.get("/games/{slug}")
@@ -67,7 +67,7 @@ def even_if_missing(slug: str) -> Game:
     """For the pages of a ladder or a bot, which outlive their game."""
     facts = {"designer": "", "summary": "", "seats": [], "default_seats": 0, "cooperative": False, "rules_version": 0}
     missing = Game.model_validate({"slug": slug, "title": slug, "options": [], **facts})
-    return next((game for game in list_games() if game.slug == slug), missing)
+    return next((game for game in list_games(is_apart(slug)) if game.slug == slug), missing)
 
 
 @cache

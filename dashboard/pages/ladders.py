@@ -33,12 +33,13 @@ class Rerun:
 @router.get("/")
 def home(request: Request, visit: Visit) -> Response:
     latest = matches.list_matches(visit, limit=LATEST_SHOWN).items
+    opened = ladders.list_ladders(visit)
     return render(
         request,
         "home.html",
-        games=games.list_games(),
+        games=_played_on(opened),
         events=tournaments.ahead(visit)[:EVENTS_SHOWN],
-        ladders=ladders.list_ladders(visit),
+        ladders=opened,
         live=matches.list_live_matches(visit, limit=LIVE_SHOWN),
         latest=latest,
         rerun=_rerun(visit, latest),
@@ -47,7 +48,13 @@ def home(request: Request, visit: Visit) -> Response:
 
 @router.get("/games")
 def game_list(request: Request, visit: Visit) -> Response:
-    return render(request, "games.html", games=games.list_games(), ladders=ladders.list_ladders(visit))
+    opened = ladders.list_ladders(visit)
+    return render(request, "games.html", games=_played_on(opened), apart=games.list_games(apart=True), ladders=opened)
+
+
+def _played_on(opened: Sequence[ladders.Ladder]) -> list[games.Game]:
+    slugs = {ladder.game for ladder in opened}
+    return games.list_games() + [game for game in games.list_games(apart=True) if game.slug in slugs]
 
 
 @router.get("/ladders")

@@ -1,11 +1,13 @@
 """Standings, matches and replays."""
 
 import asyncio
+from dataclasses import asdict
 
 import msgspec
 
 from ladder import limits
 from ladder.errors import OverLimit
+from ladder.read_models.exports import ExportPage
 from ladder.read_models.matches import Match
 from ladder.store.db.database import Database
 from ladder.store.matches import matches
@@ -54,6 +56,13 @@ class Ladders:
         with self._database.read() as connection:
             replay = matches.replay_of(connection, matches.get(connection, request.match_id))
         return pb.Replay(replay_json=msgspec.json.encode(replay).decode())
+
+    @public
+    def ExportMatches(self, request: pb.ExportMatchesRequest) -> pb.ExportPage:
+        min_rating = request.min_rating if request.HasField("min_rating") else None
+        with self._database.snapshot() as connection:
+            page = ExportPage.read(connection, request.ladder, request.season, request.after, request.bots, min_rating)
+        return pb.ExportPage(**asdict(page))
 
     @public
     async def WatchMatch(self, request: pb.MatchRequest, context: Context) -> None:

@@ -40,6 +40,8 @@ class Replay(msgspec.Struct, kw_only=True):
     id: int | None = None
     game: str
     rules_version: int
+    #: The outside library that refereed it, if one did, with its version.
+    library: str | msgspec.UnsetType = msgspec.UNSET
     options: dict[str, OptionValue]
     seed: Seed
     players: list[str]
@@ -53,6 +55,7 @@ class Replay(msgspec.Struct, kw_only=True):
         return cls(
             game=match.game.slug,
             rules_version=match.game.rules_version,
+            library=match.game.library or msgspec.UNSET,
             options=match.game.options,
             seed=match.seed,
             players=list(players),

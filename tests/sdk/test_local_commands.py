@@ -57,7 +57,7 @@ def test_every_command_that_reports_has_json():
 
 def test_games_and_rules(showring):
     listed = {game["slug"]: game for game in json.loads(showring("games", "--json").stdout)}
-    assert len(listed) == 13
+    assert [game["apart"] for game in listed.values()] == [False] * 13 + [True] * 37
     assert (listed["plant"]["seats"], listed["plant"]["default_seats"]) == ([2, 3, 4], 2)
     page = showring("rules", "plant").stdout
     assert json.loads(page.split("```json")[1].strip("`\n"))["size"] == 5

@@ -48,6 +48,7 @@ TABLE = {
     "Ladders/ListLadders": (PUBLIC, {}),
     "Ladders/GetStandings": (PUBLIC, {"ladder": "plant"}),
     "Ladders/ListMatches": (PUBLIC, {"ladder": "plant"}),
+    "Ladders/ExportMatches": (PUBLIC, {"ladder": "plant"}),
     "Ladders/GetMatch": PUBLIC_MATCH,
     "Ladders/GetReplay": PUBLIC_MATCH,
     "Ladders/WatchMatch": PUBLIC_MATCH,

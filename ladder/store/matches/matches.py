@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import Any
 
 import sqlalchemy as sa
+from msgspec import UNSET
 from sqlalchemy import Column, ColumnElement, Connection, Row, Select
 
 from ladder.bus import route_key_of
@@ -143,12 +144,16 @@ def record_of(connection: Connection, match: StoredMatch) -> Record:
 
 
 def replay_of(connection: Connection, match: StoredMatch) -> Replay:
-    record = record_of(connection, match)
+    return replay_from(match, record_of(connection, match))
+
+
+def replay_from(match: StoredMatch, record: Record) -> Replay:
     assert match.outcome
     return Replay(
         id=match.id,
         game=match.setup.slug,
         rules_version=match.rules_version,
+        library=record.library or UNSET,
         options=json.loads(match.setup.options_json),
         seed=match.seed,
         players=match.players,

@@ -53,6 +53,7 @@ class Referee(SQLModel, table=True):
 class Match(SQLModel, table=True):
     __table_args__ = (
         Index(None, "ladder_id", "id"),
+        Index("ix_match_rating_order", "ladder_id", "rating_order"),
         Index("ix_match_setup_id", "setup_id", "id"),
         Index(None, "fixture", postgresql_where=text("fixture IS NOT NULL"), sqlite_where=text("fixture IS NOT NULL")),
         NEVER_REUSE_IDS,

@@ -9,7 +9,7 @@ from typing import Any
 
 import typer
 
-from showring.cli import accounts, duel, hosting, local, new, online, replays, tournaments
+from showring.cli import accounts, duel, export, hosting, local, new, online, replays, tournaments
 from showring.errors import ShowringError
 
 ENTRY_POINT_GROUP = "showring.commands"
@@ -38,6 +38,7 @@ def build_app() -> typer.Typer:
             online.standings,
             online.matches,
             online.watch,
+            export.export,
         ],
     }
     for panel, commands in panels.items():

@@ -25,16 +25,22 @@ HUMAN_CLOCK = Clock(86_400_000, 0)
 
 def games(as_json: Json = False) -> None:
     """List the games."""
-    found = [catalogue.game_class(slug) for slug in catalogue.slugs()]
+    found, apart = [catalogue.game_class(slug) for slug in catalogue.slugs()], catalogue.slugs(apart=True)
     if as_json:
         facts = ("slug", "title", "designer", "summary", "default_seats", "rules_version")
         print_json(
-            [{**{fact: getattr(game, fact) for fact in facts}, "seats": list(game.seat_counts)} for game in found]
+            [
+                {fact: getattr(game, fact) for fact in facts}
+                | {"seats": list(game.seat_counts), "apart": game.slug in apart}
+                for game in (*found, *map(catalogue.game_class, apart))
+            ]
         )
     else:
         drawn = table(("game", "seats", ""), [(game.slug, game.seats_in_words(), game.summary) for game in found])
         drawn.columns[0].no_wrap = drawn.columns[1].no_wrap = True
         out.print(drawn)
+        if apart:
+            out.print(f"\nFrom OpenSpiel: {', '.join(apart)}")
 
 
 def rules(game: GameArgument, as_json: Json = False) -> None:

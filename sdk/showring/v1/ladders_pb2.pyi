@@ -248,6 +248,80 @@ class ListMatchesResponse(_message.Message):
 Global___ListMatchesResponse: _TypeAlias = ListMatchesResponse  # noqa: Y015
 
 @_typing.final
+class ExportMatchesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LADDER_FIELD_NUMBER: _builtins.int
+    SEASON_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
+    MIN_RATING_FIELD_NUMBER: _builtins.int
+    ladder: _builtins.str
+    season: _builtins.int
+    """0 means the current season."""
+    after: _builtins.int
+    """For the next page, this one's `last`. The "order" of any line will do too."""
+    min_rating: _builtins.float
+    """Only matches with a player whose rating is now at least this. With `bots`, it must be one of them."""
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Only matches in which one of these played, as "owner/name" or "owner/name@3". At most 100."""
+
+    def __init__(
+        self,
+        *,
+        ladder: _builtins.str = ...,
+        season: _builtins.int = ...,
+        after: _builtins.int = ...,
+        bots: _abc.Iterable[_builtins.str] | None = ...,
+        min_rating: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_min_rating", b"_min_rating", "min_rating", b"min_rating"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_rating", b"_min_rating", "after", b"after", "bots", b"bots", "ladder", b"ladder", "min_rating", b"min_rating", "season", b"season"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__min_rating: _TypeAlias = _typing.Literal["min_rating"]  # noqa: Y015
+    _WhichOneofArgType__min_rating: _TypeAlias = _typing.Literal["_min_rating", b"_min_rating"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_rating) -> _WhichOneofReturnType__min_rating | None: ...
+
+Global___ExportMatchesRequest: _TypeAlias = ExportMatchesRequest  # noqa: Y015
+
+@_typing.final
+class ExportPage(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEASON_FIELD_NUMBER: _builtins.int
+    LINES_GZIP_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
+    MORE_FIELD_NUMBER: _builtins.int
+    season: _builtins.int
+    lines_gzip: _builtins.bytes
+    """JSON Lines as one gzip member, or empty. A line is a replay, with "ladder", "season", "order", "ended_at",
+    "versions" and "ratings" too.
+    """
+    matches: _builtins.int
+    """How many lines there are. With filters, a page may have none and yet not be the last."""
+    last: _builtins.int
+    more: _builtins.bool
+    def __init__(
+        self,
+        *,
+        season: _builtins.int = ...,
+        lines_gzip: _builtins.bytes = ...,
+        matches: _builtins.int = ...,
+        last: _builtins.int = ...,
+        more: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["last", b"last", "lines_gzip", b"lines_gzip", "matches", b"matches", "more", b"more", "season", b"season"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportPage: _TypeAlias = ExportPage  # noqa: Y015
+
+@_typing.final
 class MatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

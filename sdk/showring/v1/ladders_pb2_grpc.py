@@ -41,6 +41,11 @@ class LaddersStub:
                 request_serializer=showring_dot_v1_dot_ladders__pb2.MatchRequest.SerializeToString,
                 response_deserializer=showring_dot_v1_dot_ladders__pb2.Replay.FromString,
                 _registered_method=True)
+        self.ExportMatches = channel.unary_unary(
+                '/showring.v1.Ladders/ExportMatches',
+                request_serializer=showring_dot_v1_dot_ladders__pb2.ExportMatchesRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_ladders__pb2.ExportPage.FromString,
+                _registered_method=True)
         self.WatchMatch = channel.unary_stream(
                 '/showring.v1.Ladders/WatchMatch',
                 request_serializer=showring_dot_v1_dot_ladders__pb2.MatchRequest.SerializeToString,
@@ -83,6 +88,13 @@ class LaddersServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportMatches(self, request, context):
+        """A page of a season's finished matches with their moves, in the order in which they were rated.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def WatchMatch(self, request, context):
         """The public view from the match's start, a frame for each step. The stream ends when the match does.
         """
@@ -117,6 +129,11 @@ def add_LaddersServicer_to_server(servicer, server):
                     servicer.GetReplay,
                     request_deserializer=showring_dot_v1_dot_ladders__pb2.MatchRequest.FromString,
                     response_serializer=showring_dot_v1_dot_ladders__pb2.Replay.SerializeToString,
+            ),
+            'ExportMatches': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportMatches,
+                    request_deserializer=showring_dot_v1_dot_ladders__pb2.ExportMatchesRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_ladders__pb2.ExportPage.SerializeToString,
             ),
             'WatchMatch': grpc.unary_stream_rpc_method_handler(
                     servicer.WatchMatch,
@@ -259,6 +276,33 @@ class Ladders:
             '/showring.v1.Ladders/GetReplay',
             showring_dot_v1_dot_ladders__pb2.MatchRequest.SerializeToString,
             showring_dot_v1_dot_ladders__pb2.Replay.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportMatches(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Ladders/ExportMatches',
+            showring_dot_v1_dot_ladders__pb2.ExportMatchesRequest.SerializeToString,
+            showring_dot_v1_dot_ladders__pb2.ExportPage.FromString,
             options,
             channel_credentials,
             insecure,

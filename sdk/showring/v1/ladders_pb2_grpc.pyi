@@ -38,6 +38,8 @@ class LaddersStub:
     GetMatch: _grpc.UnaryUnaryMultiCallable[_ladders_pb2.MatchRequest, _ladders_pb2.Match]
     GetReplay: _grpc.UnaryUnaryMultiCallable[_ladders_pb2.MatchRequest, _ladders_pb2.Replay]
     """FAILED_PRECONDITION until the match has finished."""
+    ExportMatches: _grpc.UnaryUnaryMultiCallable[_ladders_pb2.ExportMatchesRequest, _ladders_pb2.ExportPage]
+    """A page of a season's finished matches with their moves, in the order in which they were rated."""
     WatchMatch: _grpc.UnaryStreamMultiCallable[_ladders_pb2.MatchRequest, _ladders_pb2.Frame]
     """The public view from the match's start, a frame for each step. The stream ends when the match does."""
 
@@ -51,6 +53,8 @@ class LaddersAsyncStub(LaddersStub):
     GetMatch: _aio.UnaryUnaryMultiCallable[_ladders_pb2.MatchRequest, _ladders_pb2.Match]  # type: ignore[assignment]
     GetReplay: _aio.UnaryUnaryMultiCallable[_ladders_pb2.MatchRequest, _ladders_pb2.Replay]  # type: ignore[assignment]
     """FAILED_PRECONDITION until the match has finished."""
+    ExportMatches: _aio.UnaryUnaryMultiCallable[_ladders_pb2.ExportMatchesRequest, _ladders_pb2.ExportPage]  # type: ignore[assignment]
+    """A page of a season's finished matches with their moves, in the order in which they were rated."""
     WatchMatch: _aio.UnaryStreamMultiCallable[_ladders_pb2.MatchRequest, _ladders_pb2.Frame]  # type: ignore[assignment]
     """The public view from the match's start, a frame for each step. The stream ends when the match does."""
 
@@ -91,6 +95,14 @@ class LaddersServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ladders_pb2.Replay, _abc.Awaitable[_ladders_pb2.Replay]]:
         """FAILED_PRECONDITION until the match has finished."""
+
+    @_abc_1.abstractmethod
+    def ExportMatches(
+        self,
+        request: _ladders_pb2.ExportMatchesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ladders_pb2.ExportPage, _abc.Awaitable[_ladders_pb2.ExportPage]]:
+        """A page of a season's finished matches with their moves, in the order in which they were rated."""
 
     @_abc_1.abstractmethod
     def WatchMatch(
