@@ -36,6 +36,11 @@ groups:
         labels: {severity: page}
         annotations: {summary: "The {{ $labels.backend }} does not answer."}
 
+      - alert: SomethingSkipped
+        expr: sum by (kind) (increase(showring_skipped_total[15m])) > 0
+        labels: {severity: ticket}
+        annotations: {summary: "A sweep is passing over a broken {{ $labels.kind }}."}
+
       - alert: RoleDown
         expr: up{job="showring"} == 0
         for: 5m

@@ -89,3 +89,15 @@ tests:
         exp_alerts:
           - exp_labels: {severity: ticket, job: showring, instance: "worker-1:9420"}
             exp_annotations: {summary: "worker-1:9420 does not answer."}
+
+  - name: a ladder starts to raise
+    interval: 1m
+    input_series:
+      - {series: 'showring_skipped_total{kind="ladder"}', values: 0x10 0+60x10}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: SomethingSkipped}
+      - eval_time: 15m
+        alertname: SomethingSkipped
+        exp_alerts:
+          - exp_labels: {severity: ticket, kind: ladder}
+            exp_annotations: {summary: A sweep is passing over a broken ladder.}

@@ -1,13 +1,12 @@
 """Ladders and their seasons."""
 
-import time
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 from sqlalchemy import ColumnElement, Connection
 
-from ladder import installed_games, limits
+from ladder import clock, installed_games, limits
 from ladder.errors import AlreadyExists, NotFound
 from ladder.setup import Setup
 from ladder.store.db.database import insert_into
@@ -112,7 +111,7 @@ def start_season(connection: Connection, name: str) -> Ladder:
     """
     old = find(connection, name)
     setup = Setup.of(games.load(old.setup.slug), old.setup.clock) if old.setup.problem else old.setup
-    connection.execute(sa.update(ladders).where(ladders.c.id == old.id).values(closed_at=time.time()))
+    connection.execute(sa.update(ladders).where(ladders.c.id == old.id).values(closed_at=clock.now()))
     _insert(connection, old.name, old.season + 1, setups.id_of(connection, setup), old.shared_owners)
     new = set_paused(connection, name, old.paused)
     if setup == old.setup:
@@ -123,5 +122,5 @@ def start_season(connection: Connection, name: str) -> Ladder:
 
 def _insert(connection: Connection, name: str, season: int, setup_id: int, shared_owners: bool) -> bool:
     values = {"name": name, "season": season, "setup_id": setup_id, "shared_owners": shared_owners}
-    new = insert_into(connection, ladders).values(created_at=time.time(), **values).on_conflict_do_nothing()
+    new = insert_into(connection, ladders).values(created_at=clock.now(), **values).on_conflict_do_nothing()
     return connection.scalar(new.returning(ladders.c.id)) is not None

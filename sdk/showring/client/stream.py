@@ -107,6 +107,7 @@ class BotStream:
             finally:
                 for task in tasks:
                     task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)  # one may have failed just as we were cancelled
         return ServerError(f"{self._endpoint.server} does not answer")
 
     def _send(self, event: pb.BotEvent) -> None:
