@@ -65,7 +65,11 @@ def _relative(moment: datetime) -> Html:
 @lru_cache(64)
 def _rules(text: str) -> Html:
     """A rulebook without its title, which the page has already."""
-    return Html(_markdown.render(text.partition("\n")[2] if text.startswith("# ") else text))
+    page = _markdown.render(text.partition("\n")[2] if text.startswith("# ") else text)
+    # A table that is too wide for a phone scrolls, which the keyboard has to be able to do too.
+    return Html(
+        page.replace("<table>", '<div class="scrolls" tabindex="0"><table>').replace("</table>", "</table></div>")
+    )
 
 
 _templates = Environment(

@@ -22,6 +22,7 @@ class Seat(Model):
     version: int
     rank: int | None
     score: float | None
+    """After a forfeit it includes whatever the stand-in scored, and the rank ignores it."""
     forfeit: str | None
     """timeout, illegal, away or crash."""
 

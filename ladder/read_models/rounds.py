@@ -45,7 +45,7 @@ class Pairing(Model):
     points: list[float]
     """What each of them has won here so far."""
     places: list[int]
-    """Each one's place at this table, once all its matches are over and one was played. Until then, empty."""
+    """Each one's place at this table, once all its matches are over and one was played. Cooperative games have none."""
     marks: list[Mark]
     """For each, how it came by points without play, or lost them. A missed bye scores nothing."""
     bracket: Bracket
@@ -88,7 +88,8 @@ class RoundReader:
         is_over = all(each.is_over for each in stored.fixtures) and not knockout.needs_a_match(stage, pairing)
         through = knockout.going_through(stage, field, pairing) if pairing.through and (is_over or is_past) else ()
         won = [bye_points(stage, field.sides, pairing)] if pairing.is_bye else list(points_at(pairing).values())
-        has_places = is_over and any(fixture.status == "finished" for fixture in fixtures)
+        was_played = any(fixture.status == "finished" for fixture in fixtures)
+        has_places = is_over and was_played and not self._tournament.plan.setup.is_cooperative
         entrants = self._names(pairing.entrants)
         bye: Mark = "missed bye" if pairing.attended is False else "bye"
         return Pairing(

@@ -58,7 +58,9 @@ def complaints():
 
 
 @pytest.fixture
-def page(browser, complaints):
+def page(browser, complaints, request):
+    if "site" in request.fixturenames:  # started first, so that it stops only once the page has
+        request.getfixturevalue("site")
     with browser.new_context(
         viewport={"width": 1_000, "height": 700}, locale="en-GB", timezone_id="Asia/Tokyo"
     ) as context:

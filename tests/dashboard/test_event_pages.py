@@ -93,6 +93,7 @@ def test_a_final_that_is_played_again_says_why_and_ticks_only_the_champion(event
     for shown in (text, event.terminal):
         assert "Won by a/bot" in shown
         assert "b/bot came from the lower bracket and won the first final" in shown
+    assert event.terminal.partition("Second final")[2].count(">") == 1
     assert "Won by a/bot" in event.site.page("/events").text
 
 

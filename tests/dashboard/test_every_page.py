@@ -13,6 +13,8 @@ from ladder.store.db.database import Lock
 from ladder.store.ratings import ladders
 from showring import games
 from showring.match import Cause, Clock
+from showring.replay import Replay
+from showring.viewer import offline
 from tests.dashboard.playing import Playing, create_event, lowest_name_wins, presence_of, run_event
 from tests.ladder.store.filling import add_bot
 
@@ -67,6 +69,14 @@ def fill(site):
     }
 
 
+def faults_of(page):
+    # axe's own fetch of the style sheets would break the page's policy.
+    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    faults = {fault["id"]: [node["html"] for node in fault["nodes"]][:3] for fault in found}
+    width = page.evaluate("document.documentElement.scrollWidth")
+    return faults | ({"scrolls sideways": width} if width > page.viewport_size["width"] else {})
+
+
 @pytest.fixture(scope="module")
 def pages(shared_site):
     return fill(shared_site)
@@ -79,13 +89,20 @@ def test_every_page_passes_axe_and_never_scrolls_sideways(page, complaints, shar
     faults = {}
     for name, path in pages.items():
         page.goto(shared_site.url + path)
-        if (width := page.evaluate("document.documentElement.scrollWidth")) > size["width"]:
-            faults[name, "width"] = width
-        # Its own fetch of the style sheets would break the page's policy.
-        for fault in Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]:
-            faults[name, fault["id"]] = [node["html"] for node in fault["nodes"]][:3]
-    assert faults == {}
+        faults[name] = faults_of(page)
+    assert {name: found for name, found in faults.items() if found} == {}
     complaints[:] = [each for each in complaints if "404" not in each]
+
+
+def test_an_offline_replay_passes_too_and_axe_does_find_faults(page, shared_site, pages, tmp_path):
+    replay = Replay.parse(shared_site.get(f"/api{pages['forfeit']}/replay").text, "the API")
+    (tmp_path / "match.html").write_text(offline.page(replay), encoding="utf-8")
+    page.set_viewport_size(PHONE)
+    page.goto((tmp_path / "match.html").as_uri())
+    expect(page.locator(".now")).to_contain_text("forfeits")
+    assert faults_of(page) == {}
+    page.locator("img").evaluate("image => image.removeAttribute('alt')")
+    assert list(faults_of(page)) == ["image-alt"]
 
 
 def test_no_games_rules_scroll_sideways_on_a_phone(page, shared_site):

@@ -66,7 +66,7 @@ def test_a_partners_forfeit_is_no_win_and_a_cooperative_bot_has_a_chart_of_score
     results = site.json("/bots/dung-and-dragons/owner0/bot")["results"]
     assert [result["verdict"] for result in results] == ["draw", "draw"]
     page = site.page("/bots/dung-and-dragons/owner0/bot")
-    assert "win" not in page.values("class")
+    assert {"win", "rank first"}.isdisjoint(page.values("class"))
     assert "Mean score over 10 matches" in page.text
 
 

@@ -47,10 +47,9 @@ def test_a_drawing_is_legible_and_has_the_results_colours(page, shared_site, mon
     fullest = games.load(slug, seats=max(game.seat_counts))
     busy = fullest.svg(sample_position(fullest).view(0))
     monkeypatch.setattr("showring.viewer.timeline.Timeline.drawing", lambda *_: busy)
-    page.goto(f"{shared_site.url}/matches/{played.id}?move=0")
     for size in (PHONE, LAPTOP):
         page.set_viewport_size(size)
-        page.reload()
+        page.goto(f"{shared_site.url}/matches/{played.id}?move=0")
         found = picture(page, 0).evaluate(MEASURE)
         assert (size, found["smallest"] >= 10, found["cut_off"]) == (size, True, []), found["smallest"]
     if slug != "farmers-fields":  # whose drawing has seats only once the harvest is in
@@ -65,7 +64,7 @@ def test_on_a_phone_the_move_is_on_screen_with_the_board_which_can_be_enlarged(p
     page.goto(f"{shared_site.url}/matches/{played.id}?move=3")
     width = picture(page, 3).bounding_box()["width"]
     expect(page.locator(".now")).to_contain_text(played.match.moves[2][1])
-    for part in (".now", ".buttons"):
+    for part in (".now", ".steer"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert picture(page, 3).bounding_box()["y"] + 1.2 * width < page.locator(".controls").bounding_box()["y"]
 

@@ -10,9 +10,7 @@ CORE = min(os.sched_getaffinity(0))
 PIN = f"import os; os.sched_setaffinity(0, [{CORE}])"
 
 
-def test_a_bot_does_not_pay_while_it_waits_for_a_core_and_does_while_it_sleeps(
-    bare_server, stack, tmp_path
-):
+def test_a_bot_does_not_pay_while_it_waits_for_a_core_and_does_while_it_sleeps(bare_server, stack, tmp_path):
     # It thinks until the wall clock says that it is long overdue, which its rival for the core makes quick work.
     outwaited = f"""
         {PIN}

@@ -172,25 +172,27 @@ def _by_round(bots: Sequence[str], pairings: Sequence[Pairing]) -> RenderableTyp
 def _brackets(pairings: Sequence[Pairing]) -> Iterator[RenderableType]:
     """A row for each part of the bracket, with a column for each round."""
     is_double = any(pairing.bracket == "lower" for pairing in pairings)
+    is_replayed = bool(pairings[-1].note)
     for part in ("upper", "lower", "final"):
         by_round = groupby((each for each in pairings if each.bracket == part), lambda each: each.round)
-        if columns := [_column(list(in_round), is_double) for _, in_round in by_round]:
+        if columns := [_column(list(in_round), is_double, is_replayed) for _, in_round in by_round]:
             yield Columns(columns, padding=(0, 3))
     yield from (Text(pairing.note) for pairing in pairings if pairing.note)
 
 
-def _column(pairings: Sequence[Pairing], is_double: bool) -> Text:
+def _column(pairings: Sequence[Pairing], is_double: bool, is_replayed: bool) -> Text:
     first, width = pairings[0], max(len(bot) for pairing in pairings for bot in pairing.entrants)
     title = f"{first.bracket.capitalize()}, round {first.round}" if is_double else f"Round {first.round}"
     if first.bracket == "final":
         title = "Second final" if first.note else "Final"
+    is_undecided = is_replayed and title == "Final"
     column = Text.assemble((title, "underline"), "\n")
     for pairing in pairings:
         size = len(pairing.entrants)
         edges = "─" if size == 1 else "┌" + "│" * (size - 2) + "└"
         for edge, bot, points, mark in zip(edges, pairing.entrants, pairing.points, pairing.marks, strict=True):
             result = " ".join(filter(None, [_number(points) * _has_results(pairing), mark]))
-            won = bot in pairing.through
+            won = bot in pairing.through and not is_undecided
             column.append(f"{edge} {bot:{width}} {result:>3}{' >' * won}\n", "bold" if won else "")
     return column
 

@@ -19,7 +19,8 @@ def result(replay: Replay, timeline: Timeline | None, names: Sequence[Html], clo
             why = _forfeit(replay, forfeit, clock, linked=bool(timeline))
             if replay.stand_in_moves(seat):
                 own = figure(timeline.scores(forfeit.move)[seat]) if timeline else ""
-        place = tag("span", rank, class_="place", title=f"place {rank}") if forfeit else place_badge(rank)
+        has_won_a_place = not (forfeit or (timeline and timeline.game.cooperative))
+        place = place_badge(rank) if has_won_a_place else tag("span", rank, class_="place", title=f"place {rank}")
         points = tag("span", own, class_="score", title="score")
         rows.append(tag("li", place, seat_badge(seat, replay.game), names[seat], points, why))
     ranking = timeline.game.ranking if timeline else ""

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -73,3 +75,13 @@ def test_a_state_sampled_from_a_final_view_has_the_same_outcome(slug):
         state = game.start(seed)
         list(random_play(state, seed))
         assert game.sample_state(state.view(0), seed).outcome == state.outcome
+
+
+@every_game
+def test_a_drawing_never_counts_one_of_several(slug):
+    game = games.load(slug)
+    state = game.start(1)
+    for step, _ in enumerate(random_play(state, 1)):
+        if step % 7 == 0:
+            words = " | ".join(ElementTree.fromstring(game.svg(state.view(0))).itertext())
+            assert not re.search(r"(?<![\w,.])1 (actions|predictions|points|cards|tiles|farms|coins)\b", words)
