@@ -1,6 +1,6 @@
 """Templates, and the helpers that they call."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import lru_cache, partial
 from typing import Protocol
 from urllib.parse import urlencode
@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
 from dashboard.pictures import live_tick
+from ladder import clock
 from showring.viewer.badges import place_badge, seat_badge, title_of
 from showring.viewer.html import Html, tag
 from showring.words import counted, figure, remarks_on
@@ -56,7 +57,7 @@ def _here(request: Request, **changes: object) -> str:
 
 
 def _relative(moment: datetime) -> Html:
-    ahead = (moment - datetime.now(UTC)).total_seconds()
+    ahead = moment.timestamp() - clock.now()
     span = next((counted(round(abs(ahead) / size), unit) for unit, size in _UNITS if abs(ahead) >= size), None)
     words = f"in {span or counted(round(ahead), 'second')}" if ahead > 1 else (f"{span} ago" if span else "just now")
     return tag("time", words, datetime=moment.isoformat(), title=f"{moment:%Y-%m-%d %H:%M:%S %Z}")

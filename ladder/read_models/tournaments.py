@@ -1,6 +1,5 @@
 """A tournament, as anyone may see it. The API calls one an event, and `__qualname__` keeps those published names."""
 
-import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -9,6 +8,7 @@ from typing import Self
 import pydantic
 from sqlalchemy import Connection
 
+from ladder import clock
 from ladder.read_models.base import Model, moment
 from ladder.read_models.rounds import WALKOVER, Round, RoundReader
 from ladder.setup import Setup
@@ -67,7 +67,7 @@ class Summary(Model):
             status=stored.status,
             note=stored.note,
             open_entry=plan.open_entry,
-            entry_is_open=plan.open_entry and is_ahead and time.time() < stored.entry_closes_at,
+            entry_is_open=plan.open_entry and is_ahead and clock.now() < stored.entry_closes_at,
             rated=plan.rated,
             ladder=plan.ladder,
             schedule=plan.schedule,
@@ -213,7 +213,7 @@ def _waits(tournament: StoredTournament, entered: Mapping[int, Entrant]) -> list
         return []
     away = {each.name: each.away_since for each in entered.values() if each.away_since and not each.withdrawn}
     ends = {bot: tournament.wait_ends(since) for bot, since in away.items()}
-    return [Wait(bot=bot, until=moment(end)) for bot, end in ends.items() if end > time.time()]
+    return [Wait(bot=bot, until=moment(end)) for bot, end in ends.items() if end > clock.now()]
 
 
 def _season(connection: Connection, stored: Sequence[StoredPairing]) -> int | None:

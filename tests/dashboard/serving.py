@@ -64,7 +64,7 @@ def serving(database, bus=None, bots_address="0.0.0.0:50051", open_signup=True):
     app = dashboard_app(APIRouter(), Site(database, bus, lambda: bots_address, open_signup))
     with ExitStack() as stack:
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        stack.enter_context(serving_web(app, listener))
+        stack.enter_context(serving_web(app, listener, proxies=()))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         http = stack.enter_context(httpx.Client(base_url=url, trust_env=False, timeout=120))
         yield Dashboard(database, bus, http, url)

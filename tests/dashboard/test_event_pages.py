@@ -155,7 +155,7 @@ def test_a_waiting_round_says_for_whom_and_how_long(event):
     event.create("a", away="b", wait_seconds=600).ground.sweep()
     event.ground.sweep(after=1)
     assert event.json["waiting_for"] == [{"bot": "b/bot", "until": "2031-03-01T12:10:00Z"}]
-    assert "Round 1 is waiting for b/bot, which loses by walkover in " in event.page().text
+    assert "Round 1 is waiting for b/bot, which loses by walkover in 10 minutes." in event.page().text
     assert "Waiting for b/bot until " in event.terminal
 
 
