@@ -136,8 +136,7 @@ def test_the_hex_board_says_truly_which_way_each_seat_plays():
 def test_a_board_shows_each_sides_pieces(name, moves, fills, pieces):
     game, state = played(name, moves)
     shapes = ElementTree.fromstring(game.svg(state.view(None)))
-    drawn = [shape for shape in shapes if shape.get("stroke") == drawing.INK]
-    on_board = [shape.get("fill") for shape in drawn if float(shape.get("cy") or shape.get("y")) > drawing.TOP]
+    on_board = [shape.get("fill") for shape in shapes.iter() if shape.get("stroke") == drawing.INK]
     assert list(map(on_board.count, fills)) == pieces
 
 

@@ -4,47 +4,53 @@ import math
 from collections.abc import Sequence
 from string import ascii_lowercase
 
+from showring.games.layout import Layout
 from showring.games.openspiel.rules import OpenSpielView
-from showring.games.svg import FAINT, GOLD, INK, LINE, PAPER, WHITE, Picture, seat_colour, whose_turn
+from showring.games.svg import FAINT, GOLD, INK, LINE, PAPER, WHITE, seat_colour, whose_turn
 
-WIDTH, MARGIN, TOP = 380, 26, 72
+WIDTH, MARGIN, TOP = 380, 26, 4
 WOOD, DARK_WOOD, BAIZE = "#ecd6a4", "#b58863", "#3f8a55"
+_NARROWEST_TEXT = 36  # characters; a few would be drawn huge
 STONES = (("black", INK), ("white", WHITE))
 #: The solid glyphs, so that one fill makes either side's. The selector keeps a phone from showing an emoji.
 PIECES = {letter: f"{glyph}\N{VARIATION SELECTOR-15}" for letter, glyph in zip("kqrbnp", "♚♛♜♝♞♟", strict=True)}
 
 
-class _Board(Picture):
-    """Squares under a heading and a key to the two sides. Rows count from the top."""
+class _Board:
+    """Squares, beside a key to the two sides. Rows count from the top."""
 
     def __init__(
         self, title: str, view: OpenSpielView, columns: float, rows: float, sides: Sequence[tuple[str, str]]
     ) -> None:
         self.size = (WIDTH - 2 * MARGIN) / columns
-        super().__init__(title, WIDTH, TOP + rows * self.size + MARGIN)
-        self.heading(whose_turn(view["to_move"]))
+        self._layout = Layout(title, whose_turn(view["to_move"]))
+        self.canvas = self._layout.board(WIDTH, TOP + rows * self.size + MARGIN)
+        key = self._layout.panel(76)
         for seat, (words, fill) in enumerate(sides):
-            left = 28 + seat * WIDTH / 2
-            self.seat_badge(left, 50, seat, to_move=seat in view["to_move"])
-            self.circle(left + 25, 50, 8, fill, stroke=INK)
-            self.text(left + 39, 50, words)
+            y = 22 + 32 * seat
+            key.seat_badge(24, y, seat, to_move=seat in view["to_move"])
+            key.circle(52, y, 9, fill, stroke=FAINT)
+            key.text(70, y, words, 15)
+
+    def __str__(self) -> str:
+        return str(self._layout)
 
     def centre(self, column: float, row: float) -> tuple[float, float]:
         return MARGIN + (column + 0.5) * self.size, TOP + (row + 0.5) * self.size
 
     def square(self, column: int, row: int, fill: str, stroke: str = "none") -> None:
-        self.rect(MARGIN + column * self.size, TOP + row * self.size, self.size, self.size, fill, stroke=stroke)
+        self.canvas.rect(MARGIN + column * self.size, TOP + row * self.size, self.size, self.size, fill, stroke=stroke)
 
     def stone(self, column: float, row: float, fill: str, *, last: bool = False, share: float = 0.42) -> None:
-        self.circle(*self.centre(column, row), self.size * share, fill, stroke=INK)
+        self.canvas.circle(*self.centre(column, row), self.size * share, fill, stroke=INK)
         if last:
-            self.circle(*self.centre(column, row), self.size * 0.13, GOLD, stroke=INK)
+            self.canvas.circle(*self.centre(column, row), self.size * 0.13, GOLD, stroke=INK)
 
     def legends(self, columns: Sequence[object], rows: Sequence[object]) -> None:
         for column, name in enumerate(columns):
-            self.label(self.centre(column, 0)[0], self.height - MARGIN / 2, name, 12, FAINT)
+            self.canvas.label(self.centre(column, 0)[0], self.canvas.height - MARGIN / 2, name, 12, FAINT)
         for row, name in enumerate(rows):
-            self.label(MARGIN / 2, self.centre(0, row)[1], name, 12, FAINT)
+            self.canvas.label(MARGIN / 2, self.centre(0, row)[1], name, 12, FAINT)
 
 
 def _last(view: OpenSpielView) -> int | None:
@@ -54,7 +60,7 @@ def _last(view: OpenSpielView) -> int | None:
 def connect_four(title: str, view: OpenSpielView) -> str:
     rows, discs = view["board"], {"x": "#d2402a", "o": "#f5d33f", ".": PAPER}
     board = _Board(title, view, len(rows[0]), len(rows), [("red", discs["x"]), ("yellow", discs["o"])])
-    board.rect(MARGIN, TOP, WIDTH - 2 * MARGIN, len(rows) * board.size, "#27539b", rx=8)
+    board.canvas.rect(MARGIN, TOP, WIDTH - 2 * MARGIN, len(rows) * board.size, "#27539b", rx=8)
     for row, marks in enumerate(rows):
         for column, mark in enumerate(marks):
             is_top = mark != "." and (row == 0 or rows[row - 1][column] == ".")
@@ -81,10 +87,10 @@ def go(title: str, view: OpenSpielView) -> str:
     rows = [line.split()[1] for line in view["board"][:-1]]
     size = len(rows)
     board = _Board(title, view, size, size, STONES)
-    board.rect(MARGIN, TOP, size * board.size, size * board.size, WOOD)
+    board.canvas.rect(MARGIN, TOP, size * board.size, size * board.size, WOOD)
     for line in range(size):
-        board.line(*board.centre(line, 0), *board.centre(line, size - 1), FAINT)
-        board.line(*board.centre(0, line), *board.centre(size - 1, line), FAINT)
+        board.canvas.line(*board.centre(line, 0), *board.centre(line, size - 1), FAINT)
+        board.canvas.line(*board.centre(0, line), *board.centre(size - 1, line), FAINT)
     for row, marks in enumerate(rows):
         for column, mark in enumerate(marks):
             if mark in "XO":
@@ -107,35 +113,50 @@ def hex_board(title: str, view: OpenSpielView) -> str:
     middle = board.centre(*place((size - 1) / 2, (size - 1) / 2))
     corners = [board.centre(*place(*corner)) for corner in ((near, near), (far, near), (far, far), (near, far))]
     for side in range(4):
-        board.polygon([middle, corners[side], corners[(side + 1) % 4]], seat_colour(side % 2))
+        board.canvas.polygon([middle, corners[side], corners[(side + 1) % 4]], seat_colour(side % 2))
     reach = board.size / math.sqrt(3)
     for row, marks in enumerate(rows):
         for column, mark in enumerate(marks):
             x, y = board.centre(*place(column, row))
             turns = (math.pi * corner / 3 for corner in range(6))
-            board.polygon([(x + reach * math.sin(t), y + reach * math.cos(t)) for t in turns], WHITE, stroke=LINE)
+            board.canvas.polygon(
+                [(x + reach * math.sin(t), y + reach * math.cos(t)) for t in turns], WHITE, stroke=LINE
+            )
             if mark != ".":
                 board.stone(*place(column, row), seat_colour(mark == "o"), last=size * row + column == _last(view))
         x, y = board.centre(*place(near, row))
-        board.label(x - 11, y, row + 1, 12, FAINT)
+        board.canvas.label(x - 11, y, row + 1, 12, FAINT)
         x, y = board.centre(*place(row, far))
-        board.label(x, y + 10, ascii_lowercase[row], 12, FAINT)
+        board.canvas.label(x, y + 10, ascii_lowercase[row], 12, FAINT)
     return str(board)
 
 
 def chess(title: str, view: OpenSpielView) -> str:
     pocket = view["position"].partition("[")[2].partition("]")[0]
     held = ("".join(filter(str.isupper, pocket)), "".join(filter(str.islower, pocket)))
-    sides = [(f"{name} {pieces[:10]}", fill) for (name, fill), pieces in zip(STONES[::-1], held, strict=True)]
+    sides = [(f"{name} {pieces}", fill) for (name, fill), pieces in zip(STONES[::-1], held, strict=True)]
     board = _Board(title, view, 8, 8, sides)
     for row, pieces in enumerate(view["board"]):
         for column, piece in enumerate(pieces):
             board.square(column, row, DARK_WOOD if (row + column) % 2 else WOOD)
             if glyph := PIECES.get(piece.lower()):
                 fill = WHITE if piece.isupper() else INK
-                board.label(*board.centre(column, row), glyph, board.size * 0.9, fill, stroke=INK, stroke_width=1)
+                board.canvas.label(
+                    *board.centre(column, row), glyph, board.size * 0.9, fill, stroke=INK, stroke_width=1
+                )
     board.legends("abcdefgh", range(8, 0, -1))
     return str(board)
+
+
+def as_text(title: str, rows: Sequence[str], to_move: Sequence[int]) -> str:
+    layout = Layout(title, whose_turn(to_move))
+    widest = max(map(len, rows))
+    room = max(widest, _NARROWEST_TEXT)
+    canvas = layout.board(8.5 * room, 18 * len(rows), columns=3)
+    for number, row in enumerate(rows):
+        look: dict[str, str | float] = {"font_size": 14, "font_family": "monospace", "fill": INK}
+        canvas.add("text", row.replace(" ", "\N{NO-BREAK SPACE}"), x=4.25 * (room - widest), y=14 + 18 * number, **look)
+    return str(layout)
 
 
 def hive_rows(position: str) -> list[str]:

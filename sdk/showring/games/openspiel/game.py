@@ -11,10 +11,10 @@ from typing import Any, ClassVar
 import pyspiel
 
 from showring.games.game import Game, OptionValue
-from showring.games.openspiel import BY_CLASS_NAME, GAMES, slug_of
+from showring.games.openspiel import BY_CLASS_NAME, GAMES, drawing, slug_of
 from showring.games.openspiel.rules import MOST_MOVES, OpenSpielState, OpenSpielView
 from showring.games.rng import Rng, Seed
-from showring.games.svg import text_picture, whose_turn
+from showring.games.svg import whose_turn
 
 _SEEDS = 1 << 31
 #: Fewer where a random game is slow, so that `search` takes about a tenth of a second.
@@ -22,8 +22,7 @@ _SEARCH_MOVES = {"backgammon": 120, "chinese_checkers": 200, "go": 80, "hive": 3
 _SEARCH_MOVES |= {"mnk": 50, "shogi": 30, "xiangqi": 60, "yacht": 30}
 #: OpenSpiel prints these boards with nothing between the squares.
 _CRAMPED = {"amazons", "breakthrough", "checkers", "clobber", "gomoku", "lines_of_action", "mnk", "xiangqi"}
-_CRAMPED |= {"tic_tac_toe", "ultimate_tic_tac_toe"}
-_NARROWEST_PICTURE = 40  # characters; a narrower one would be drawn huge
+_CRAMPED |= {"cursor_go", "tic_tac_toe", "ultimate_tic_tac_toe"}
 
 
 class OpenSpielGame(Game):
@@ -71,20 +70,20 @@ class OpenSpielGame(Game):
         return random.choice([action for action, gain in zip(named, gains, strict=True) if gain == best])
 
     def text(self, view: OpenSpielView) -> str:
-        rows = view["board"]
-        if self.spiel_name in _CRAMPED:
-            rows = [row if ":" in row else " ".join(row) for row in rows]
-        return "\n".join([*rows, whose_turn(view["to_move"])])
+        return "\n".join([*self._spread(view["board"]), whose_turn(view["to_move"])])
 
     def svg(self, view: OpenSpielView) -> str:
-        return text_picture(self.title, "\n".join(row.ljust(_NARROWEST_PICTURE) for row in self.text(view).split("\n")))
+        return drawing.as_text(self.title, self._spread(view["board"]), view["to_move"])
+
+    def _spread(self, rows: list[str]) -> list[str]:
+        return [" ".join(row) if self.spiel_name in _CRAMPED and ":" not in row else row for row in rows]
 
     @classmethod
     def rulebook(cls) -> str:
         state = cls().start(1)
         page = Path(__file__).with_name("page.md").read_text(encoding="utf-8")
         options = "".join(
-            f"\nThe option `{name}` is {' or '.join(map(str, option.values))}, and the first is the default.\n"
+            f"\nThe option `{name}` is one of {', '.join(map(str, option.values))}. The first is the default.\n"
             for name, option in cls.known_options.items()
         )
         return page.format(game=cls, options=options, cap=MOST_MOVES, example=state.legal_actions(state.to_move[0])[0])

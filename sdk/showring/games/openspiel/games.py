@@ -68,6 +68,9 @@ class Go(OpenSpielGame):
 class CursorGo(OpenSpielGame):
     parameters: ClassVar[Mapping[str, OptionValue]] = {"board_size": 9}  # on the full board, steering outlasts the cap
 
+    def rows(self, position: str) -> list[str]:
+        return super().rows(position)[2:]
+
 
 class _OnAChessboard(OpenSpielGame):
     first_player = 1  # White
