@@ -16,7 +16,7 @@ from dashboard.pages import assets, bots, guide, ladders, matches, tournaments
 from launcher.settings import Settings
 from showring.cli import build_app
 
-PACKAGES = ("showring", "showring.games", "showring.testing", "ladder")
+PACKAGES = ("showring", "showring.games", "showring.games.encoding", "showring.learn", "showring.testing", "ladder")
 
 
 def surface() -> set[str]:

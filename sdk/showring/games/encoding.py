@@ -15,6 +15,23 @@ from functools import cached_property
 from itertools import accumulate, combinations_with_replacement, product
 from typing import Any
 
+__all__ = [
+    "FLAG",
+    "ByName",
+    "BySeat",
+    "Counts",
+    "Encoding",
+    "From",
+    "Number",
+    "OneOf",
+    "Record",
+    "Row",
+    "Seat",
+    "Seats",
+    "handfuls",
+    "phrases",
+]
+
 #: No number in an array is further from zero than this. Nearly all are from 0 to 1.
 LARGEST = 10.0
 

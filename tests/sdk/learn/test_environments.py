@@ -7,6 +7,7 @@ from showring import Bot, games, learn
 from showring.games import Outcome
 from showring.games.game import BadSetup
 from showring.learn.rewards import rewards_of
+from tests.system.authors import FOUR_LINES
 
 every_game = pytest.mark.parametrize("slug", games.slugs())
 # PettingZoo says these of any environment with masks, but for those of its own.
@@ -99,6 +100,16 @@ def test_rivals_are_named_or_made_and_the_seat_is_drawn(tmp_path):
         play_out(env, seed)
         seats.add(env.seat)
     assert asked == seats == {0, 1, 2}
+
+
+def test_a_rival_may_be_a_program_and_a_match_may_be_left_midway(tmp_path, capfd):
+    for name, text in FOUR_LINES.items():
+        (tmp_path / name).write_text(text)
+    with learn.gym_env("plant", str(tmp_path), seat=0) as env:
+        env.reset(seed=1)
+        env.step(env.action_masks().argmax())
+        play_out(env, 2)
+        assert (env._episode.match.forfeits, capfd.readouterr().err) == ({}, "")
 
 
 def test_random_play_loses_to_greedy():
