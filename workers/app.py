@@ -67,6 +67,7 @@ class Tasks:
             broker_connection_retry_on_startup=True,
             broker_channel_error_retry=True,
             worker_enable_remote_control=False,
+            worker_cancel_long_running_tasks_on_connection_loss=True,  # it bears on no task of ours, but warns if unset
             worker_hijack_root_logger=False,
         )
         for name, sweep in SWEEPS.items():
