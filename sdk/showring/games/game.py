@@ -64,7 +64,7 @@ class Game(ABC):
     library: ClassVar[str | None] = None
     cooperative: ClassVar[bool] = False
     #: For a game whose places don't follow its scores, a sentence that says what they follow.
-    ranking: ClassVar[str] = ""
+    ranking_note: ClassVar[str] = ""
     #: If its drawing doesn't give the seats `svg.SEAT_COLOURS` in order, which of them each seat has.
     colour_order: ClassVar[Sequence[int]] = ()
     #: The moves that the `search` bot tries for one decision, and how many of them one playout may take.

@@ -23,7 +23,7 @@ def result(replay: Replay, timeline: Timeline | None, names: Sequence[Html], clo
         place = place_badge(rank) if has_won_a_place else tag("span", rank, class_="place", title=f"place {rank}")
         points = tag("span", own, class_="score", title="score")
         rows.append(tag("li", place, seat_badge(seat, replay.game), names[seat], points, why))
-    ranking = timeline.game.ranking if timeline else ""
+    ranking = timeline.game.ranking_note if timeline else ""
     return tag(
         "section",
         tag("h2", "Result"),

@@ -18,7 +18,7 @@ class FarmFeud(Game):
     summary = "Fence your rival in with land and ditches, or get close enough to use the rifle."
     seat_counts = (2,)
     default_seats = 2
-    ranking = "A score is the seat's land, which decides the match only at the turn cap."
+    ranking_note = "A score is the seat's land, which decides the match only at the turn cap."
     view_type = FarmFeudView
     search_moves = 80
     playout_moves = 0

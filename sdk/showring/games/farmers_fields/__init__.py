@@ -20,7 +20,7 @@ class FarmersFields(Game):
     summary = "Everyone harvests at once. Guess where the others won't reach, and gather one crop above all."
     seat_counts = tuple(range(5, 12))
     default_seats = 11
-    ranking = (
+    ranking_note = (
         "A score is the seat's Average. Holders of a Token of Life rank first whatever they scored,"
         " and the elimination candidate last."
     )
