@@ -1,9 +1,10 @@
 # From the project's root: docker build --file deploy/Dockerfile .
 FROM python:3.11-slim-bookworm
 
-# For hosted bots: the sandbox, and the second language.
+# For hosted bots: the sandbox, and the languages that they may be written in.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends bubblewrap libseccomp2 nodejs \
+    && apt-get install --yes --no-install-recommends bubblewrap libseccomp2 \
+        cargo default-jdk-headless g++ golang-go make nodejs rustc \
     && rm -r /var/lib/apt/lists/* \
     && useradd --system --create-home --home-dir /var/lib/showring showring
 

@@ -18,7 +18,6 @@ from launcher.roles import ServerRole
 from launcher.settings import Settings
 from showring.errors import ShowringError
 from workers.hosting import sandbox
-from workers.hosting.limits import Limits
 
 #: For 2,000 bots on one referee, with room to spare.
 OPEN_FILES = 4_096
@@ -81,7 +80,7 @@ def _of_redis(settings: Settings) -> Iterator[str]:
 def _of_host(settings: Settings) -> Iterator[str]:
     if settings.role not in (None, ServerRole.HOST):
         return
-    if problem := sandbox.probe(Limits(memory_mb=settings.host_memory_mb), [settings.data]):
+    if problem := sandbox.probe(settings.bot_limits, [settings.data]):
         yield f"uploaded bots can't run here: {problem}"
     if not Path("/proc/self/schedstat").exists():
         yield "hosted bots would pay for their waits for a core; use a kernel with CONFIG_SCHED_INFO"

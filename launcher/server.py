@@ -38,7 +38,6 @@ from workers.app import HOST_QUEUE, Tasks
 from workers.context import Context
 from workers.hosting.host import Host
 from workers.hosting.hosted_run import HostConfig
-from workers.hosting.limits import Limits
 from workers.running import beat, embedded_worker, run_worker
 
 log = logging.getLogger(__name__)
@@ -119,6 +118,7 @@ class Server:
             tls.key_and_certificate(settings),
             None if settings.role else self._socket,
             settings.trusted_proxies,
+            settings.upload_limits,
         )
         server = RefereeServer(backends, config)
         port = self._stack.enter_context(refereeing(server, self._fail))
@@ -136,11 +136,9 @@ class Server:
 
     def _start_host(self) -> None:
         settings = self.settings
-        limits = Limits(memory_mb=settings.host_memory_mb)
-        host = Host(
-            HostConfig(self._database, self.own_referee, limits, self._scratch, (settings.data,)),
-            settings.host_capacity,
-        )
+        limits, private, for_bundles = settings.bot_limits, (settings.data,), settings.upload_limits.bundle
+        config = HostConfig(self._database, self.own_referee, limits, self._scratch, private, for_bundles)
+        host = Host(config, settings.host_capacity)
         self._tasks.host_with(host.keep)
         # Threads are enough, since each only waits on a child process. The spare one turns away what doesn't fit.
         worker = embedded_worker(self._tasks.app, [HOST_QUEUE], settings.host_capacity + 1)

@@ -9,13 +9,15 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from ladder.rating.elo import DEFAULT_K
+from ladder.store.hosting.bundles import DEFAULT_UPLOAD_LIMITS, UploadLimits
 from launcher.addresses import Address
 from launcher.roles import ServerRole
+from showring.bundle.limits import DEFAULT_LIMITS, BundleLimits
 from showring.client.endpoint import DEFAULT_SERVER
 from showring.errors import ShowringError, suggest
 from showring.files import read_toml
 from showring.match import Clock
-from workers.hosting.limits import MEMORY_MB
+from workers.hosting.limits import BUILD_MEMORY_MB, BUILD_SECONDS, MEMORY_MB, Limits
 
 PREFIX = "SHOWRING_"
 DEFAULT_WEB = "127.0.0.1:8420"
@@ -52,6 +54,13 @@ class Settings(BaseSettings):
     # The largest table has eleven seats, and one host must be able to fill it.
     host_capacity: int = Field(default=16, ge=11, le=1000)
     host_memory_mb: int = Field(default=MEMORY_MB, ge=128)
+    build_seconds: float = Field(default=BUILD_SECONDS, ge=1, le=3600)
+    build_memory_mb: int = Field(default=BUILD_MEMORY_MB, ge=128)
+    # A bundle is one value in the database, and is held in memory as it is checked.
+    bundle_mb: int = Field(default=DEFAULT_LIMITS.zipped_mb, ge=1, le=500)
+    bundle_unpacked_mb: int = Field(default=DEFAULT_LIMITS.unpacked_mb, ge=1, le=900)
+    bundle_files: int = Field(default=DEFAULT_LIMITS.files, ge=1, le=100_000)
+    account_mb: int = Field(default=DEFAULT_UPLOAD_LIMITS.account_mb, ge=1)
     pace: float = Field(default=30, ge=0)
     elo_k: float = Field(default=DEFAULT_K, gt=0, le=400)
     move_seconds: float | None = Field(default=None, ge=0.01, le=3600)
@@ -96,6 +105,14 @@ class Settings(BaseSettings):
     @property
     def open_signup(self) -> bool:
         return self.signup == "open" if self.signup else Address.parse(self.listen).is_loopback
+
+    @property
+    def upload_limits(self) -> UploadLimits:
+        return UploadLimits(BundleLimits(self.bundle_mb, self.bundle_unpacked_mb, self.bundle_files), self.account_mb)
+
+    @property
+    def bot_limits(self) -> Limits:
+        return Limits(self.host_memory_mb, build_memory_mb=self.build_memory_mb, build_seconds=self.build_seconds)
 
     @property
     def clock(self) -> Clock | None:

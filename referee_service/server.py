@@ -11,6 +11,7 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from ladder.store.hosting.bundles import DEFAULT_UPLOAD_LIMITS, UploadLimits
 from referee_service.referee import Backends, Referee
 from referee_service.rpc.accounts import Accounts
 from referee_service.rpc.admin import Admin
@@ -52,6 +53,7 @@ class ListenConfig:
     tls_key_and_certificate: tuple[bytes, bytes] | None = None
     local_socket: Path | None = None
     trusted_proxies: Sequence[IPv4Network | IPv6Network] = ()
+    upload_limits: UploadLimits = DEFAULT_UPLOAD_LIMITS
 
 
 class RefereeServer:
@@ -85,7 +87,7 @@ class RefereeServer:
             Accounts(database, self._config.open_signup),
             Admin(database),
             Games(),
-            Hosting(database),
+            Hosting(database, self._config.upload_limits),
             Ladders(database),
             Play(database, self.referee),
             Tournaments(database),

@@ -1,5 +1,6 @@
 """What an owner does with a bot: connect it, upload it, choose its version, and read its log."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row
@@ -7,23 +8,28 @@ from sqlalchemy import Connection, Row
 from ladder import limits
 from ladder.actions.access import Access, require
 from ladder.errors import Denied, NotNow
+from ladder.languages import Offer
 from ladder.store.accounts import bots
 from ladder.store.accounts.accounts import Caller
 from ladder.store.accounts.bots import Admission
 from ladder.store.db.database import Database, Lock
-from ladder.store.hosting import bot_logs, hosts, uploads
+from ladder.store.hosting import bot_logs, bundles, hosts, offers, uploads
+from ladder.store.hosting.bundles import UploadLimits
 from showring.bundle import archives
+from showring.bundle.manifest import manifest_in
 
 
 class Version(NamedTuple):
     number: int
     label: str
-    #: active, ready, trial or failed.
+    #: active, ready, trial, failed or deleted.
     status: str
     hosted: bool
     #: Why it failed its trial.
     reason: str | None
     created_at: float
+    #: Of its stored files.
+    size_bytes: int
 
 
 class Versions(NamedTuple):
@@ -59,6 +65,11 @@ def connect(database: Database, caller: Caller, name: str, game: str, label: str
         return bots.admit(connection, bot, caller.version_id, label, ladder)
 
 
+def describe_hosts(database: Database) -> Offer:
+    with database.read() as connection:
+        return offers.common(connection)
+
+
 def check_may_submit(database: Database, caller: Caller | None) -> Caller:
     """So that an upload can be refused before it is read."""
     caller = require(caller, Access.OWNER)
@@ -69,13 +80,22 @@ def check_may_submit(database: Database, caller: Caller | None) -> Caller:
 
 
 def submit(
-    database: Database, caller: Caller | None, name: str, game: str, archive: bytes, label: str, ladder: str
+    database: Database,
+    caller: Caller | None,
+    name: str,
+    game: str,
+    archive: bytes,
+    label: str,
+    ladder: str,
+    allowed: UploadLimits,
 ) -> Versions:
     caller = check_may_submit(database, caller)
-    archives.command_of(archives.unpack(archive))
+    files = archives.unpack(archive, allowed.bundle)
+    archives.command_of(files)
+    describe_hosts(database).check_has(manifest_in(files), files)
     with database.write(slow=True) as connection:
         bot = bots.find_or_create(connection, caller.account_id, _own_name(caller, name), game)
-        uploads.add(connection, bot, archive, label, ladder)
+        uploads.add(connection, bot, archive, label, ladder, allowed.account_mb)
         return _versions(connection, bot.id)
 
 
@@ -90,6 +110,16 @@ def roll_back(database: Database, caller: Caller | None, name: str, game: str, v
     with database.write(Lock.SCHEDULING) as connection:
         bot = _own_bot(connection, caller, name, game)
         uploads.roll_back(connection, bot, version)
+        return _versions(connection, bot.id)
+
+
+def prune(
+    database: Database, caller: Caller | None, name: str, game: str, versions: Collection[int], keep: int | None
+) -> Versions:
+    caller = require(caller, Access.OWNER)
+    with database.write(Lock.SCHEDULING, slow=True) as connection:
+        bot = _own_bot(connection, caller, name, game)
+        uploads.delete(connection, bot, versions, keep)
         return _versions(connection, bot.id)
 
 
@@ -121,7 +151,7 @@ def _own_bot(connection: Connection, caller: Caller, name: str, game: str) -> Ro
 
 
 def _versions(connection: Connection, bot_id: int) -> Versions:
-    bot = bots.get(connection, bot_id)
+    bot, sizes = bots.get(connection, bot_id), bundles.sizes_of(connection, bot_id)
     versions = [
         Version(
             v.number,
@@ -130,6 +160,7 @@ def _versions(connection: Connection, bot_id: int) -> Versions:
             bool(v.bundle),
             v.reason,
             v.created_at,
+            sizes.get(v.id, 0),
         )
         for v in uploads.versions_of(connection, bot_id)
     ]

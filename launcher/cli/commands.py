@@ -56,6 +56,12 @@ def serve(
     exhibition: Annotated[str | None, Option(metavar="LADDERS", help="Where house bots play with no guest.")] = None,
     host_capacity: Annotated[int | None, Option(help="Uploaded bots to run at once.", show_default="16")] = None,
     host_memory_mb: Annotated[int | None, Option(help="MiB of memory for each.", show_default="512")] = None,
+    build_seconds: Annotated[float | None, Option(help="Time for an upload's build.", show_default="120")] = None,
+    build_memory_mb: Annotated[int | None, Option(help="MiB of memory for it.", show_default="1024")] = None,
+    bundle_mb: Annotated[int | None, Option(help="MiB of one upload, zipped.", show_default="20")] = None,
+    bundle_unpacked_mb: Annotated[int | None, Option(help="And unpacked, or built.", show_default="100")] = None,
+    bundle_files: Annotated[int | None, Option(help="Files in one upload.", show_default="5000")] = None,
+    account_mb: Annotated[int | None, Option(help="MiB of all an account's uploads.", show_default="1024")] = None,
     pace: Annotated[
         float | None, Option(help="Ladder matches a minute a bot; 0 is no limit.", show_default="30")
     ] = None,

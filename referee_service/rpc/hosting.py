@@ -11,8 +11,9 @@ from ladder.actions import bots
 from ladder.errors import Invalid, OverLimit
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database
-from referee_service.rpc.dispatch import Context, in_thread
-from showring.bundle.limits import DEFAULT_LIMITS
+from ladder.store.hosting.bundles import UploadLimits
+from referee_service.rpc.dispatch import Context, in_thread, public
+from showring.bundle.limits import BundleLimits
 from showring.v1 import hosting_pb2 as pb
 
 UPLOAD_SECONDS = 600
@@ -23,28 +24,43 @@ UPLOADS_AT_ONCE, UPLOADS_PER_OWNER = 32, 4
 class Hosting:
     descriptor = pb.DESCRIPTOR.services_by_name["Hosting"]
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, allowed: UploadLimits) -> None:
+        self._database, self._allowed = database, allowed
         self._uploading = Counter[int]()
         self._unpacking = asyncio.Lock()
+
+    @public
+    def DescribeHosts(self, request: pb.DescribeHostsRequest) -> pb.Hosts:
+        offer, limits = bots.describe_hosts(self._database), pb.BundleLimits(**self._allowed.bundle._asdict())
+        return pb.Hosts(
+            languages=offer.languages,
+            libraries=offer.libraries,
+            machine=offer.machine,
+            glibc=offer.glibc,
+            limits=limits,
+        )
 
     async def Submit(self, requests: object, context: Context, caller: Caller | None) -> pb.BotVersions:
         caller = await in_thread(bots.check_may_submit, self._database, caller)
         with self._counted(caller.account_id):
             try:
                 async with asyncio.timeout(UPLOAD_SECONDS):
-                    header, archive = await _receive(context)
+                    header, archive = await _receive(context, self._allowed.bundle)
             except TimeoutError:
                 raise OverLimit(f"an upload may take {UPLOAD_SECONDS // 60} minutes") from None
             upload = header.bot.name, header.bot.game, archive, header.label, header.ladder
             async with self._unpacking:
-                return _message(await in_thread(bots.submit, self._database, caller, *upload))
+                return _message(await in_thread(bots.submit, self._database, caller, *upload, self._allowed))
 
     def ListVersions(self, request: pb.OwnBot, caller: Caller | None) -> pb.BotVersions:
         return _message(bots.list_versions(self._database, caller, request.name, request.game))
 
     def RollBack(self, request: pb.RollBackRequest, caller: Caller | None) -> pb.BotVersions:
         return _message(bots.roll_back(self._database, caller, request.bot.name, request.bot.game, request.version))
+
+    def Prune(self, request: pb.PruneRequest, caller: Caller | None) -> pb.BotVersions:
+        keep = request.keep if request.HasField("keep") else None
+        return _message(bots.prune(self._database, caller, request.bot.name, request.bot.game, request.versions, keep))
 
     def Retire(self, request: pb.OwnBot, caller: Caller | None) -> pb.BotVersions:
         return _message(bots.retire(self._database, caller, request.name, request.game))
@@ -66,7 +82,7 @@ class Hosting:
             self._uploading -= Counter([account_id])
 
 
-async def _receive(context: Context) -> tuple[pb.SubmitRequest.Header, bytes]:
+async def _receive(context: Context, limits: BundleLimits) -> tuple[pb.SubmitRequest.Header, bytes]:
     try:
         first, archive = await context.read(), bytearray()
         if not (isinstance(first, pb.SubmitRequest) and first.HasField("header")):
@@ -75,7 +91,7 @@ async def _receive(context: Context) -> tuple[pb.SubmitRequest.Header, bytes]:
             if not request.chunk:
                 raise Invalid("after an upload's header, each message must hold a chunk")
             archive += request.chunk
-            DEFAULT_LIMITS.check_upload(len(archive))
+            limits.check_upload(len(archive))
     except DecodeError as error:
         raise Invalid("that was not a SubmitRequest") from error
     return first.header, bytes(archive)

@@ -5,13 +5,14 @@ import os
 import stat
 import zipfile
 from contextlib import suppress
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from showring.bundle import archives
-from showring.bundle.limits import BadBundle
+from showring.bundle.limits import BadBundle, BundleLimits
 from showring.files import BadFile
 
 FILES = {"bot.py": b"import lib.moves\r\n", "lib/moves.py": b"", "données/été.bin": b"\0\r\n\xff"}
@@ -129,6 +130,8 @@ def test_what_starts_a_bot(files, command):
         ({"showring.toml": b'command = ""'}, "needs text"),
         ({"showring.toml": b'command = "node \'x"'}, "can't be split"),
         ({"showring.toml": b'command = "x"\nbot = "y"'}, "not both"),
+        ({"showring.toml": b'command = "x"\nrun = "y"'}, "command or run, not both"),
+        ({"showring.toml": b'build = 3\nrun = "y"'}, "needs text"),
         ({"showring.toml": b'command = "node a.js"', "package.json": b'{"dependencies": {"x": "1"}}'}, "npm install"),
     ],
 )
@@ -172,6 +175,20 @@ def test_a_folder_may_hold_only_plain_files(make, tmp_path):
     make(written(tmp_path, FILES) / "odd")
     with pytest.raises(BadBundle, match="odd is a link or a special file"):
         archives.pack(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("limits", "words"),
+    [
+        (BundleLimits(unpacked_mb=2), r"2 MiB when unpacked, and this is 3.6 MiB; .* are lib/zeros \(2.0 MiB\), noise"),
+        (BundleLimits(zipped_mb=1), r"1 MiB when zipped, and this is 1.6 MiB; its largest files are noise \(1.6 MiB"),
+        (BundleLimits(files=4), "may hold 4 files, and this holds more, with 2 or more in lib/"),
+    ],
+)
+def test_a_bundle_over_a_limit_is_told_its_size_and_its_largest_files(limits, words, tmp_path):
+    written(tmp_path, FILES | {"lib/zeros": bytes(2 << 20), "noise": Random(1).randbytes(3 << 19)})
+    with pytest.raises(BadBundle, match=words):
+        archives.zip_up(archives.collect(tmp_path, limits), limits)
 
 
 def test_a_tarball_is_told_what_to_do(tmp_path):

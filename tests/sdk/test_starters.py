@@ -1,4 +1,4 @@
-"""`showring new`. tests/system/test_hosting.py takes both starters on to a rating."""
+"""`showring new`. tests/system/test_languages.py takes the starters on to a rating."""
 
 import runpy
 
@@ -7,7 +7,8 @@ import pytest
 from rig.showring import run
 from showring import games
 from showring.bots import Random
-from showring.cli.new import new
+from showring.cli.new import Language, new
+from showring.errors import ShowringError
 from showring.local.arena import play_match
 from showring.match import Clock
 
@@ -27,3 +28,17 @@ def test_nothing_is_overwritten(tmp_path):
     done = run("new", "plant", ".", folder=tmp_path)
     assert (done.returncode, done.stderr) == (1, "showring: bot.py exists already; give another folder\n")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("bot.py", "mine")]
+
+
+@pytest.mark.parametrize("file", ["bot.py", "showring.toml", "mine.py"])
+def test_another_bot_is_not_displaced(tmp_path, file):
+    (tmp_path / file).write_text("from showring import Bot")
+    with pytest.raises(ShowringError, match=f"{file}.*; give another folder"):
+        new("plant", tmp_path, Language.NODE)
+    assert [path.name for path in tmp_path.iterdir()] == [file]
+
+
+@pytest.mark.parametrize(("folder", "name"), [("hen", "hen"), ("_My Bot (2)", "my-bot-2"), ("苗", "sprout")])
+def test_the_name_that_is_suggested_is_the_folders(tmp_path, capsys, folder, name):
+    new("plant", tmp_path / folder)
+    assert capsys.readouterr().out.endswith(f" --name {name}\n")

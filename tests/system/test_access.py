@@ -40,6 +40,8 @@ TABLE = {
     "Admin/StartSeason": (FORBIDDEN, {"ladder": "plant"}),
     "Admin/VoidMatch": (FORBIDDEN, {"match_id": 1}),
     "Games/ListGames": (PUBLIC, {}),
+    "Hosting/DescribeHosts": (PUBLIC, {}),
+    "Hosting/Prune": (FORBIDDEN, {"bot": ADAS_BOT, "keep": 0}),
     "Hosting/Submit": ((WHO, WHO, "INVALID_ARGUMENT", NO), {"header": {"bot": ADAS_BOT}}),
     "Hosting/ListVersions": (FORBIDDEN, ADAS_BOT),
     "Hosting/RollBack": (FORBIDDEN, {"bot": ADAS_BOT}),

@@ -11,9 +11,9 @@ from time import monotonic
 from prometheus_client import Counter, Gauge
 
 from ladder.store.db.database import DatabaseAway
-from ladder.store.hosting import hosts, uploads
+from ladder.store.hosting import hosts, offers, uploads
 from showring.errors import ShowringError
-from workers.hosting import placing, priority, sandbox
+from workers.hosting import placing, priority, sandbox, toolchains
 from workers.hosting.hosted_run import HostConfig, HostedRun
 from workers.hosting.limits import HostFault
 
@@ -39,6 +39,7 @@ class Host:
         self._running: set[int] = set()
         self._problem: str | None = None
         self._probed_at = 0.0
+        self._offer = toolchains.find()
 
     @contextmanager
     def leased(self, worker: AbstractContextManager[object]) -> Iterator[None]:
@@ -97,6 +98,7 @@ class Host:
         self._problem = problem
 
     def _attend(self, worker: AbstractContextManager[object]) -> None:
+        threading.Thread(target=self._ask_versions, name="toolchains", daemon=True).start()
         with ExitStack() as stack:
             working = False
             while not self._stopping.is_set():
@@ -106,6 +108,9 @@ class Host:
                 if self._problem and monotonic() - self._probed_at > PROBE_AGAIN_SECONDS:
                     self._probe()
                 self._renew()
+
+    def _ask_versions(self) -> None:
+        self._offer = toolchains.with_versions(self._offer)
 
     def _has_uploads(self) -> bool:
         with suppress(DatabaseAway), self._database.read() as connection:
@@ -117,3 +122,4 @@ class Host:
             if not self._stopping.is_set():
                 with self._database.write() as connection:
                     hosts.renew(connection, self._name, self._capacity, self._problem, self._running)
+                    offers.publish(connection, self._name, self._offer)

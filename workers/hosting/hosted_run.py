@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
@@ -18,13 +18,15 @@ import msgspec
 
 from ladder.store.accounts import bots
 from ladder.store.db.database import Database, DatabaseAway
-from ladder.store.hosting import bot_logs, hosts, uploads
+from ladder.store.hosting import bot_logs, bundles, hosts, uploads
 from ladder.store.matches.queue import open_matches
 from ladder.store.matches.status import Status
 from showring.bundle import archives
-from showring.bundle.manifest import manifest_in
+from showring.bundle.limits import ACCEPTED, DEFAULT_LIMITS, BundleLimits
+from showring.bundle.manifest import MANIFEST, manifest_in
 from showring.client.endpoint import Endpoint
-from workers.hosting.limits import HostFault, Limits
+from workers.hosting.building import Build, Interrupted
+from workers.hosting.limits import BotFault, HostFault, Limits
 from workers.hosting.messages import BUNDLE_FOLDER, Job, Message, News
 
 log = logging.getLogger(__name__)
@@ -32,6 +34,7 @@ log = logging.getLogger(__name__)
 LOOK_SECONDS = 0.5
 IDLE_SECONDS = 15
 STOP_SECONDS = 5
+BUILDS_AT_ONCE = 2
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,9 @@ class HostConfig:
     scratch: Path
     #: Folders that must stay hidden even if they lie inside the runtime.
     private: tuple[Path, ...]
+    #: For what a build leaves.
+    bundle_limits: BundleLimits = DEFAULT_LIMITS
+    building: threading.Semaphore = field(default_factory=lambda: threading.Semaphore(BUILDS_AT_ONCE))
 
 
 class HostedRun:
@@ -59,7 +65,9 @@ class HostedRun:
     def run(self, stopping: threading.Event) -> None:
         """Raises `HostFault` if the bot could not be kept running."""
         with TemporaryDirectory(prefix="bot-", dir=self._config.scratch) as folder:
-            job = self._prepare(Path(folder))
+            if not (files := self._files(stopping)):
+                return
+            job = self._prepare(files, Path(folder))
             try:
                 with self._keeping(job, folder) as to_supervisor:
                     while not stopping.is_set() and self._is_needed():
@@ -72,12 +80,44 @@ class HostedRun:
                 with suppress(HostFault):  # a supervisor's last report is that it has ended
                     self._write_down()
 
-    def _prepare(self, folder: Path) -> Job:
+    def _files(self, stopping: threading.Event) -> archives.Files | None:
+        """The bundle, as its build left it if it has one. None if there is nothing to run."""
+        with self._database.read() as connection:
+            archive = bundles.archive_of(connection, uploads.get(connection, self._version_id).bundle)
+            built = bundles.build_of(connection, self._version_id)
+        files = archives.unpack(archive, ACCEPTED)
+        if not (line := manifest_in(files).build):
+            return files
+        with suppress(Interrupted):
+            if built := built or self._build(line, files, stopping):
+                return {**archives.unpack(built, ACCEPTED), MANIFEST: files[MANIFEST]}
+        return None
+
+    def _build(self, line: str, files: archives.Files, stopping: threading.Event) -> bytes | None:
+        """Store the result, or else end the trial with the reason."""
+        config, built, faults = self._config, None, []
+        build = Build(config.limits, config.bundle_limits, config.private)
+        with config.building, TemporaryDirectory(prefix="build-", dir=config.scratch) as folder:
+            _write_files(files, source := Path(folder, BUNDLE_FOLDER))
+            try:
+                built = build.run(line, source, stopping)
+            except BotFault as fault:
+                faults.append((0, True, str(fault)))
+        with self._database.write(slow=True) as connection:
+            if entries := [(0, False, f"{build.output}\n")] * bool(build.output) + faults:
+                bot_logs.add(connection, self._version_id, entries)
+            if built:
+                bundles.add_build(connection, self._version_id, built)
+            else:
+                uploads.call_off_trial(connection, self._version_id)
+        return built
+
+    def _prepare(self, files: archives.Files, folder: Path) -> Job:
         with self._database.read() as connection:
             upload = uploads.get(connection, self._version_id)
-            bot, archive = bots.get(connection, upload.bot_id), uploads.archive_of(connection, upload.bundle)
-        files = archives.unpack(archive)
+            bot = bots.get(connection, upload.bot_id)
         _write_files(files, folder / BUNDLE_FOLDER)
+        self._needed_at = monotonic()
         self._on_trial, config = upload.on_trial, self._config
         return Job(
             command=archives.command_of(files),

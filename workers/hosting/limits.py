@@ -5,6 +5,7 @@ import msgspec
 from showring.protocol.limits import START_SECONDS
 
 MEMORY_MB = 512
+BUILD_MEMORY_MB, BUILD_SECONDS = 1024, 120
 
 
 class Limits(msgspec.Struct, frozen=True):
@@ -22,6 +23,9 @@ class Limits(msgspec.Struct, frozen=True):
     #: How long it may be without a stream: as it starts, and afterwards.
     start_seconds: float = START_SECONDS
     away_seconds: float = 10
+    build_memory_mb: int = BUILD_MEMORY_MB
+    #: On a bot's clock, or of CPU time if that is more.
+    build_seconds: float = BUILD_SECONDS
 
 
 class BotFault(Exception):

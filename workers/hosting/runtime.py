@@ -16,6 +16,7 @@ _SYSTEM = (
 )
 #: Debian's Java links to its settings here.
 _JAVA_SETTINGS = "etc/java-*-openjdk"
+_PATH = "/usr/bin:/bin"
 _PROGRAMS, _PACKAGES, _SITES = Path("/runtime/bin"), Path("/runtime/packages"), Path("/runtime/sites")
 
 
@@ -36,8 +37,19 @@ class Runtime:
         self._sources |= self._sites | {_PACKAGES / path.name: path for path in _own_packages()}
 
     @property
+    def sites(self) -> list[Path]:
+        """The host's folders of Python packages."""
+        return [*self._sites.values()]
+
+    def find(self, program: str) -> Path | None:
+        """What a bot would run by this name, if anything."""
+        found = self.programs.get(program) or shutil.which(program, path=_PATH)
+        is_shown = found and any(Path(found).resolve().is_relative_to(source) for source in self._sources)
+        return Path(found) if found and is_shown else None
+
+    @property
     def environment(self) -> dict[str, str]:
-        return {"PATH": f"{_PROGRAMS}:/usr/bin:/bin", "PYTHONPATH": ":".join(map(str, [_PACKAGES, *self._sites]))}
+        return {"PATH": f"{_PROGRAMS}:{_PATH}", "PYTHONPATH": ":".join(map(str, [_PACKAGES, *self._sites]))}
 
     def mounts(self, private: Sequence[Path]) -> list[object]:
         """bubblewrap's arguments. A private folder inside one that is shown is covered over."""

@@ -67,23 +67,25 @@ class Sandbox:
         private: Sequence[Path],
         *,
         piped: bool = False,
+        writable: bool = False,
     ) -> None:
         """`shown` gives, by their paths inside, what it may read beyond the runtime. It starts in /bot.
 
-        If it is `piped`, its standard input and output are `pipes`.
+        If it is `piped`, its standard input and output are `pipes`. If it is `writable`, /bot is scratch space too.
         """
         if missing := next((program for program in _PACKAGES if not shutil.which(program)), None):
             raise HostFault(f"{missing} is missing; install the package {_PACKAGES[missing]}")
         runtime, self._memory_limit = Runtime(), limits.memory_mb << 20
         if command[0] == "node" and "node" not in runtime.programs:
             raise HostFault("node is missing; install Node.js")
+        self._scratch = {"tmp": limits.scratch_mb, "dev/shm": 1, **({"bot": limits.scratch_mb} if writable else {})}
         become_user, drop_root = _user_arguments()
         with tempfile.TemporaryFile() as rules, tempfile.TemporaryFile() as facts:
             os.pwrite(rules.fileno(), seccomp_filter(), 0)
             arguments = [
                 *(*_NAMESPACES, *become_user, "--hostname", "showring", "--die-with-parent", "--new-session"),
                 *("--seccomp", rules.fileno(), "--info-fd", facts.fileno()),
-                *_mounts(runtime.mounts(private), shown, limits),
+                *_mounts(runtime.mounts(private), shown, self._scratch),
                 *("--", *_limited(limits), *drop_root, *_ANNOUNCED, *command),
             ]
             self._process = subprocess.Popen(
@@ -119,7 +121,7 @@ class Sandbox:
         resident: dict[Path, int] = {}
         ticks = files = 0
         with suppress(OSError):  # it may have just ended
-            scratch = [os.statvfs(self._root / folder) for folder in ("tmp", "dev/shm")]
+            scratch = [os.statvfs(self._root / folder) for folder in self._scratch]
             files = sum(folder.f_files - folder.f_ffree for folder in scratch)
             for process in (self._root / "proc").glob("[0-9]*"):
                 with suppress(OSError):
@@ -181,10 +183,10 @@ def _share_of_memory(process: Path, resident: int) -> int:
     return resident
 
 
-def _mounts(runtime: list[object], shown: Mapping[str, Path], limits: Limits) -> list[object]:
+def _mounts(runtime: list[object], shown: Mapping[str, Path], scratch_mb: Mapping[str, int]) -> list[object]:
     arguments: list[object] = ["--proc", "/proc", "--dev", "/dev", "--dir", "/bot"]
-    for folder, megabytes in (("/tmp", limits.scratch_mb), ("/dev/shm", 1)):
-        arguments += ["--perms", "1777", "--size", megabytes << 20, "--tmpfs", folder]
+    for folder, megabytes in scratch_mb.items():
+        arguments += ["--perms", "1777", "--size", megabytes << 20, "--tmpfs", f"/{folder}"]
     arguments += runtime
     for inside, source in shown.items():
         arguments += ["--dir", Path(inside).parent, "--ro-bind", source, inside]

@@ -1,6 +1,6 @@
 """Uploaded versions: storing one, its trial, and choosing which one plays."""
 
-from hashlib import sha256
+from collections.abc import Collection
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,37 +10,44 @@ from ladder import limits
 from ladder.errors import NotFound, NotNow, OverLimit
 from ladder.isolation import isolated
 from ladder.store.accounts import bots
-from ladder.store.db.database import insert_into
-from ladder.store.hosting import bot_logs
+from ladder.store.hosting import bot_logs, bundles
+from ladder.store.hosting.bundles import DEFAULT_UPLOAD_LIMITS, DELETED
 from ladder.store.matches import matches, queue
 from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.queue import Order
 from ladder.store.matches.status import DECIDED, OPEN, MatchKind
 from ladder.store.ratings import ladders
 from ladder.store.tables import people, play
-from ladder.store.tables.hosting import bundles, slots, uploads
+from ladder.store.tables.hosting import slots, uploads
 from ladder.store.tables.people import versions
+from ladder.store.tables.tournaments import entrants, tournaments
+from ladder.store.tournaments.tournaments import LIVE
+from showring.bundle.limits import in_mib
 from showring.match import ILLEGAL_ACTIONS_TO_FORFEIT
 
 ON_TRIAL, FAILED = "trial", "failed"
 #: In a trial every seat is the version's, and its host plays all but this one at random. So it needs no other bot.
 TRIAL_SEAT = 0
-BYTES_PER_OWNER = 1 << 30
 TRIALS_PER_OWNER = 16
 FORFEITS_TO_PAUSE = 5
 
 _UPLOADS = sa.select(versions, uploads).join(uploads)
 
 
-def add(connection: Connection, bot: Row[Any], archive: bytes, label: str, ladder_name: str) -> int:
+def add(
+    connection: Connection,
+    bot: Row[Any],
+    archive: bytes,
+    label: str,
+    ladder_name: str,
+    account_mb: int = DEFAULT_UPLOAD_LIMITS.account_mb,
+) -> int:
     """Store a checked archive as a new version, and queue its trial. Return the version's id."""
-    digest = sha256(archive).hexdigest()
+    digest = bundles.add(connection, archive)
     label = limits.clean_text(label, "a version label", limits.LABEL_LENGTH) or digest[:10]
     ladder = ladders.find(connection, bots.ladder_for(connection, bot.game, ladder_name or bot.ladder))
-    bundle = insert_into(connection, bundles).values(digest=digest, size=len(archive), archive=archive)
-    connection.execute(bundle.on_conflict_do_nothing())
     version_id = bots.add_version(connection, bot.id, label, digest, ON_TRIAL)
-    _check_allowance(connection, bot.account_id)
+    _check_allowance(connection, bot.account_id, account_mb)
     connection.execute(sa.insert(uploads).values(version_id=version_id, ladder=ladder.name))
     players = [(bot.id, version_id)] * ladder.setup.seats
     queue.add(connection, [Order(ladder.setup_id, players, None, MatchKind.TRIAL, version_id)])
@@ -55,14 +62,16 @@ def get(connection: Connection, version_id: int) -> Row[Any]:
     return connection.execute(_UPLOADS.where(versions.c.id == version_id)).one()
 
 
-def archive_of(connection: Connection, digest: str) -> bytes:
-    return bytes(connection.execute(sa.select(bundles.c.archive).where(bundles.c.digest == digest)).scalar_one())
-
-
 def versions_of(connection: Connection, bot_id: int) -> list[Row[Any]]:
     """Newest first, with those that dial in."""
     query = sa.select(versions, uploads.c.reason).outerjoin(uploads).where(versions.c.bot_id == bot_id)
     return list(connection.execute(query.order_by(versions.c.number.desc())))
+
+
+def call_off_trial(connection: Connection, version_id: int) -> None:
+    """For a version that can't even start. The first fault in its log will be the verdict."""
+    for match_id in queue.open_matches(connection, version_id=version_id):
+        queue.void(connection, match_id, "the bot's build failed", again=False)
 
 
 def judge_trials(connection: Connection) -> None:
@@ -88,9 +97,26 @@ def roll_back(connection: Connection, bot: Row[Any], number: int) -> None:
         raise NotFound(f"{bot.full_name} has no {f'version {number}' if number else 'earlier upload that passed'}")
     if not chosen.bundle:
         raise NotNow(f"version {number} dials in; retire {bot.full_name}, and connect that version again")
+    if chosen.status == DELETED:
+        raise NotNow(f"the files of version {number} were deleted; submit them again")
     if chosen.status != bots.READY:
         raise NotNow(f"version {number} has not passed its trial")
     _activate(connection, get(connection, chosen.id))
+
+
+def delete(connection: Connection, bot: Row[Any], numbers: Collection[int], keep: int | None) -> None:
+    """Delete the files of these versions, and with `keep`, of all but that many of the newest that can be spared."""
+    stored = {v.number: v for v in versions_of(connection, bot.id) if v.bundle}
+    uses = {
+        number: _use_of(connection, bot, version) for number, version in stored.items() if version.status != DELETED
+    }
+    for number in numbers:
+        if number not in stored:
+            raise NotFound(f"{bot.full_name} has no uploaded version {number}")
+        if use := uses.get(number):
+            raise NotNow(f"version {number} can't be deleted, since it {use}")
+    spare = [] if keep is None else [number for number, use in uses.items() if not use][keep:]
+    bundles.delete(connection, [stored[number].id for number in {*numbers, *spare}])
 
 
 def reason_to_pause(connection: Connection, version_id: int) -> str | None:
@@ -120,13 +146,26 @@ def _playing(upload: Row[Any]) -> sa.ColumnElement[bool]:
     return sa.and_(bot.id == upload.bot_id, bot.active_version_id == upload.id, bot.paused_reason.is_(None))
 
 
-def _check_allowance(connection: Connection, account_id: int) -> None:
-    own = sa.select(versions.c.bundle).join(people.bots).where(people.bots.c.account_id == account_id)
+def _use_of(connection: Connection, bot: Row[Any], version: Row[Any]) -> str | None:
+    """Why a version's files are still needed."""
+    if version.id == bot.active_version_id:
+        return "is the active one; roll back or retire the bot first"
+    if version.status == ON_TRIAL or queue.open_matches(connection, version_id=version.id):
+        return "has a match to finish"
+    entered = sa.select(tournaments.c.id).join(entrants).where(entrants.c.version_id == version.id)
+    tournament = connection.scalar(entered.where(tournaments.c.status.in_(LIVE)).limit(1))
+    return f"plays in tournament {tournament}" if tournament else None
+
+
+def _check_allowance(connection: Connection, account_id: int, account_mb: int) -> None:
+    own = sa.select(versions.c.id).join(people.bots).where(people.bots.c.account_id == account_id)
     if len(connection.execute(own.where(versions.c.status == ON_TRIAL)).all()) > TRIALS_PER_OWNER:
         raise OverLimit(f"an account may have {TRIALS_PER_OWNER} versions on trial at once; wait for their verdicts")
-    stored = sa.select(sa.func.sum(bundles.c.size)).where(bundles.c.digest.in_(own))
-    if connection.execute(stored).scalar_one() > BYTES_PER_OWNER:
-        raise OverLimit(f"an account's bundles may add up to {BYTES_PER_OWNER >> 20:,} MiB")
+    if (stored := bundles.bytes_of_account(connection, account_id)) > account_mb << 20:
+        raise OverLimit(
+            f"an account's bundles may add up to {account_mb:,} MiB, and this would make {in_mib(stored)};"
+            " `showring versions` gives their sizes, and `showring prune` deletes old ones"
+        )
 
 
 def _shortcoming(connection: Connection, trial: StoredMatch) -> str:

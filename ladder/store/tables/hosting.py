@@ -14,6 +14,16 @@ class Bundle(SQLModel, table=True):
     archive: bytes
 
 
+class Build(SQLModel, table=True):
+    """A version's folder as its `build` left it, zipped."""
+
+    __table_args__ = ({"info": {"rows_a_batch": 2}},)
+
+    version_id: int = Field(primary_key=True, foreign_key="version.id")
+    size: int
+    archive: bytes
+
+
 class Upload(SQLModel, table=True):
     """What an uploaded version has beyond any other."""
 
@@ -35,6 +45,8 @@ class Host(SQLModel, table=True):
     #: Why its sandbox doesn't work.
     problem: str | None = None
     seen_at: float
+    #: A `ladder.languages.Offer`, as JSON.
+    offer: str | None = None
 
 
 class Slot(SQLModel, table=True):
@@ -61,4 +73,4 @@ class BotLog(SQLModel, table=True):
 
 
 bundles, uploads, hosts = table_of(Bundle), table_of(Upload), table_of(Host)
-slots, bot_logs = table_of(Slot), table_of(BotLog)
+builds, slots, bot_logs = table_of(Build), table_of(Slot), table_of(BotLog)

@@ -8,6 +8,7 @@ import io
 import os
 import re
 import stat
+import tarfile
 import unicodedata
 import zipfile
 import zlib
@@ -15,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 from showring.bundle.last_build import NOTE, LastBuild, is_binary
 from showring.bundle.limits import DEFAULT_LIMITS, BadBundle, BundleLimits
@@ -86,6 +87,18 @@ def unpack(archive: bytes, limits: BundleLimits = DEFAULT_LIMITS) -> Files:
     if archive.count(_ENTRY_MARK) > 4 * max(limits.files, DEFAULT_LIMITS.files):
         raise BadBundle(f"a bundle may hold {limits.files:,} files, and this holds more")
     return _read_zip(io.BytesIO(archive), limits)
+
+
+def read_tar(file: IO[bytes], limits: BundleLimits) -> Files:
+    """The files of a plain tar, as a host takes them out of a build."""
+    file.seek(0)
+    try:
+        with tarfile.open(fileobj=file, mode="r:") as tar:
+            opened = cast(Callable[[tarfile.TarInfo], IO[bytes]], tar.extractfile)
+            members = (_Member(i.name, i.isfile(), i.size, partial(opened, i)) for i in tar if not i.isdir())
+            return _gather(members, limits)
+    except (tarfile.TarError, ValueError) as error:
+        raise BadBundle(f"the files can't be read: {printable(str(error), 200)}") from error
 
 
 def paths_in(folder: Path) -> Iterator[tuple[str, Path]]:

@@ -47,10 +47,10 @@ ACCEPTED = BundleLimits(1 << 20, 1 << 20, 1 << 30)
 
 
 def _too_large(limit: str, total: int, sizes: Mapping[str, int]) -> BadBundle:
-    largest = ", ".join(f"{printable(name)} ({_size(size)})" for name, size in Counter(sizes).most_common(_NAMED))
-    return BadBundle(f"a bundle may be {limit}, and this is {_size(total)}; its largest files are {largest}")
+    largest = ", ".join(f"{printable(name)} ({in_mib(size)})" for name, size in Counter(sizes).most_common(_NAMED))
+    return BadBundle(f"a bundle may be {limit}, and this is {in_mib(total)}; its largest files are {largest}")
 
 
-def _size(count: int) -> str:
+def in_mib(count: int) -> str:
     """Rounded up, so that what is over a limit never reads as equal to it."""
     return f"{-(-count * 10 >> 20) / 10:,.1f} MiB"

@@ -33,6 +33,7 @@ def build_app() -> typer.Typer:
             hosting.submit,
             hosting.versions,
             hosting.rollback,
+            hosting.prune,
             hosting.retire,
             hosting.logs,
             online.standings,

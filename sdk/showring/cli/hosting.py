@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from showring.bundle.limits import in_mib
 from showring.cli.options import Authority, GameOption, Json, NameOption, Server, Token
 from showring.cli.output import err, out, print_json, table
 from showring.errors import ShowringError, printable
@@ -32,17 +33,17 @@ def submit(
     name: NameOption,
     label: Annotated[str, typer.Option(help="Names this version.", show_default="a hash of its files")] = "",
     ladder: Annotated[str, typer.Option(help="The ladder to join.", show_default="the one that it is on")] = "",
+    requirements: Annotated[bool, typer.Option(help="Add the libraries in its requirements.txt.")] = True,
     server: Server = None,
     token: Token = None,
     tls_ca: Authority = None,
     as_json: Json = False,
 ) -> None:
     """Upload a bot for the server to run. It takes over once it has passed a trial match."""
-    from showring.bundle import archives
     from showring.v1.hosting_pb2 import GetLogsRequest, SubmitRequest
 
-    archive = archives.pack(path)
     with _own_bot(game, name, server, token, tls_ca) as (hosting, bot):
+        archive = _archive(hosting, path, requirements)
         made = _upload(hosting, SubmitRequest.Header(bot=bot, label=label, ladder=ladder), archive)
         version = _await_verdict(hosting, bot, made.versions[0])
         entries = hosting.GetLogs(GetLogsRequest(bot=bot, version=version.number)).entries
@@ -84,6 +85,29 @@ def rollback(
 
     with _own_bot(game, name, server, token, tls_ca) as (hosting, bot):
         _print_versions(hosting.RollBack(RollBackRequest(bot=bot, version=to)), as_json)
+
+
+def prune(
+    game: GameOption,
+    name: NameOption,
+    version: Annotated[
+        list[int] | None, typer.Option(min=1, max=1 << 30, help="Delete this one; may be repeated.")
+    ] = None,
+    keep: Annotated[
+        int | None, typer.Option(min=0, max=1 << 30, help="Delete all that aren't in use, but this many of the newest.")
+    ] = None,
+    server: Server = None,
+    token: Token = None,
+    tls_ca: Authority = None,
+    as_json: Json = False,
+) -> None:
+    """Delete old versions' files for good, to make room. Their results stay."""
+    from showring.v1.hosting_pb2 import PruneRequest
+
+    if not version and keep is None:
+        raise ShowringError("say what to delete, with --version N or --keep N")
+    with _own_bot(game, name, server, token, tls_ca) as (hosting, bot):
+        _print_versions(hosting.Prune(PruneRequest(bot=bot, versions=version, keep=keep)), as_json)
 
 
 def retire(
@@ -137,6 +161,29 @@ def _own_bot(
         yield HostingStub(calls.channel), OwnBot(game=game, name=name)
 
 
+def _archive(hosting: HostingStub, path: Path, with_requirements: bool) -> bytes:
+    """The zip to upload, checked against this server's limits."""
+    import grpc
+
+    from showring.bundle import archives
+    from showring.bundle.limits import DEFAULT_LIMITS, BundleLimits
+    from showring.bundle.requirements import REQUIREMENTS, Platform, with_libraries
+    from showring.v1.hosting_pb2 import DescribeHostsRequest, Hosts
+
+    try:
+        hosts = hosting.DescribeHosts(DescribeHostsRequest())
+        limits = BundleLimits(hosts.limits.zipped_mb, hosts.limits.unpacked_mb, hosts.limits.files)
+    except grpc.RpcError as error:
+        if error.code() != grpc.StatusCode.UNIMPLEMENTED:
+            raise
+        hosts, limits = Hosts(), DEFAULT_LIMITS  # a server of release 0.1
+    files = archives.collect(path, limits)
+    if with_requirements and REQUIREMENTS in files and hosts.machine:
+        platform = Platform(hosts.languages["python"], hosts.machine, hosts.glibc, hosts.libraries)
+        files = with_libraries(files, platform, path if path.is_dir() else path.parent, err.print)
+    return archives.zip_up(files, limits)
+
+
 def _upload(hosting: HostingStub, header: SubmitRequest.Header, archive: bytes) -> BotVersions:
     from rich.progress import BarColumn, DownloadColumn, Progress
 
@@ -161,7 +208,7 @@ def _await_verdict(hosting: HostingStub, bot: OwnBot, version: BotVersion) -> Bo
     import grpc
 
     answered_at = time.monotonic()
-    with err.status(f"Version {version.number} is playing its trial match, which goes on if you leave"):
+    with err.status(f"Version {version.number} is on trial, which goes on if you leave"):
         while version.status == "trial":
             time.sleep(POLL_SECONDS)
             try:
@@ -174,7 +221,7 @@ def _await_verdict(hosting: HostingStub, bot: OwnBot, version: BotVersion) -> Bo
 
 
 def _version_json(version: BotVersion) -> dict[str, Any]:
-    facts = {fact: getattr(version, fact) for fact in ("status", "label", "hosted", "created_at")}
+    facts = {fact: getattr(version, fact) for fact in ("status", "label", "hosted", "created_at", "size_bytes")}
     return {"version": version.number, **facts, "reason": version.reason or None}
 
 
@@ -187,13 +234,14 @@ def _print_versions(found: BotVersions, as_json: bool) -> None:
         (
             version.number,
             version.label,
+            in_mib(version.size_bytes) if version.size_bytes else "",
             "hosted" if version.hosted else "dials in",
             time.strftime("%Y-%m-%d %H:%M", time.localtime(version.created_at)),
             f"{version.status}: {version.reason}" if version.reason else version.status,
         )
         for version in found.versions
     ]
-    out.print(table((">version", "label", "runs", "made", "status"), rows, found.bot))
+    out.print(table((">version", "label", ">size", "runs", "made", "status"), rows, found.bot))
     _print_pause(found.paused_reason)
 
 

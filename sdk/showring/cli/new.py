@@ -14,6 +14,7 @@ from showring.cli.options import GameArgument, Json
 from showring.cli.output import print_json
 from showring.errors import ShowringError
 from showring.games import Game, catalogue
+from showring.starters import FILE_TO_EDIT
 
 _STARTERS = Path(__file__).parents[1] / "starters"
 
@@ -49,8 +50,7 @@ def new(
     if as_json:
         print_json({"folder": str(folder), "files": sorted(files)})
         return
-    to_edit = next(name for name in files if Path(name).stem.lower() == "bot")
-    print(f"Wrote a {game} bot to {folder}. The file to edit is {to_edit}. Next:")
+    print(f"Wrote a {game} bot to {folder}. The file to edit is {FILE_TO_EDIT[language]}. Next:")
     for step in (
         f"cd {shlex.quote(str(folder))}",
         *_TESTING.get(language, ()),

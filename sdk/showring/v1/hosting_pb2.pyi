@@ -19,6 +19,128 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
+class DescribeHostsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeHostsRequest: _TypeAlias = DescribeHostsRequest  # noqa: Y015
+
+@_typing.final
+class Hosts(_message.Message):
+    """What all the working hosts have. With none, only the limits are set."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class LanguagesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class LibrariesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    LANGUAGES_FIELD_NUMBER: _builtins.int
+    LIBRARIES_FIELD_NUMBER: _builtins.int
+    MACHINE_FIELD_NUMBER: _builtins.int
+    GLIBC_FIELD_NUMBER: _builtins.int
+    LIMITS_FIELD_NUMBER: _builtins.int
+    machine: _builtins.str
+    """A host runs Linux. These are as in "x86_64" and "2.36"."""
+    glibc: _builtins.str
+    @_builtins.property
+    def languages(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Versions by name, such as "cpp" or "python". A version may be empty."""
+
+    @_builtins.property
+    def libraries(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Python's, by normalised name."""
+
+    @_builtins.property
+    def limits(self) -> Global___BundleLimits: ...
+    def __init__(
+        self,
+        *,
+        languages: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        libraries: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        machine: _builtins.str = ...,
+        glibc: _builtins.str = ...,
+        limits: Global___BundleLimits | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["glibc", b"glibc", "languages", b"languages", "libraries", b"libraries", "limits", b"limits", "machine", b"machine"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Hosts: _TypeAlias = Hosts  # noqa: Y015
+
+@_typing.final
+class BundleLimits(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ZIPPED_MB_FIELD_NUMBER: _builtins.int
+    UNPACKED_MB_FIELD_NUMBER: _builtins.int
+    FILES_FIELD_NUMBER: _builtins.int
+    zipped_mb: _builtins.int
+    """In MiB."""
+    unpacked_mb: _builtins.int
+    files: _builtins.int
+    def __init__(
+        self,
+        *,
+        zipped_mb: _builtins.int = ...,
+        unpacked_mb: _builtins.int = ...,
+        files: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "unpacked_mb", b"unpacked_mb", "zipped_mb", b"zipped_mb"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BundleLimits: _TypeAlias = BundleLimits  # noqa: Y015
+
+@_typing.final
 class OwnBot(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -43,7 +165,7 @@ Global___OwnBot: _TypeAlias = OwnBot  # noqa: Y015
 
 @_typing.final
 class SubmitRequest(_message.Message):
-    """First the header, then the bytes of a zip of at most 20 MiB, in chunks of under 1 MiB, within ten minutes."""
+    """First the header, then the bytes of a zip within the BundleLimits, in chunks of under 1 MiB, within ten minutes."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -136,17 +258,20 @@ class BotVersion(_message.Message):
     HOSTED_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
+    SIZE_BYTES_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts from 1."""
     label: _builtins.str
     status: _builtins.str
-    """"trial", "failed", "ready", or "active" for the one that gets new matches."""
+    """"trial", "failed", "ready", "deleted", or "active" for the one that gets new matches."""
     hosted: _builtins.bool
     """False for a version that dials in."""
     reason: _builtins.str
     """Why it failed its trial."""
     created_at: _builtins.float
     """Seconds since the Unix epoch."""
+    size_bytes: _builtins.int
+    """Of its bundle and its build, zipped."""
     def __init__(
         self,
         *,
@@ -156,10 +281,11 @@ class BotVersion(_message.Message):
         hosted: _builtins.bool = ...,
         reason: _builtins.str = ...,
         created_at: _builtins.float = ...,
+        size_bytes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "hosted", b"hosted", "label", b"label", "number", b"number", "reason", b"reason", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "hosted", b"hosted", "label", b"label", "number", b"number", "reason", b"reason", "size_bytes", b"size_bytes", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -188,6 +314,40 @@ class RollBackRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RollBackRequest: _TypeAlias = RollBackRequest  # noqa: Y015
+
+@_typing.final
+class PruneRequest(_message.Message):
+    """A version can't be spared while it is active, has a match to finish, or is entered in a tournament that hasn't ended."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOT_FIELD_NUMBER: _builtins.int
+    VERSIONS_FIELD_NUMBER: _builtins.int
+    KEEP_FIELD_NUMBER: _builtins.int
+    keep: _builtins.int
+    """If set, all that can be spared are deleted too, but for this many of the newest."""
+    @_builtins.property
+    def bot(self) -> Global___OwnBot: ...
+    @_builtins.property
+    def versions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """If one of these can't be spared, nothing is deleted."""
+
+    def __init__(
+        self,
+        *,
+        bot: Global___OwnBot | None = ...,
+        versions: _abc.Iterable[_builtins.int] | None = ...,
+        keep: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_keep", b"_keep", "bot", b"bot", "keep", b"keep"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_keep", b"_keep", "bot", b"bot", "keep", b"keep", "versions", b"versions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__keep: _TypeAlias = _typing.Literal["keep"]  # noqa: Y015
+    _WhichOneofArgType__keep: _TypeAlias = _typing.Literal["_keep", b"_keep"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__keep) -> _WhichOneofReturnType__keep | None: ...
+
+Global___PruneRequest: _TypeAlias = PruneRequest  # noqa: Y015
 
 @_typing.final
 class GetLogsRequest(_message.Message):

@@ -8,7 +8,7 @@ from showring.v1 import hosting_pb2 as showring_dot_v1_dot_hosting__pb2
 
 
 class HostingStub:
-    """Every call takes an account's token, and reaches only that account's own bots.
+    """Every call but the first takes an account's token, and reaches only that account's own bots.
     """
 
     def __init__(self, channel):
@@ -17,6 +17,11 @@ class HostingStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.DescribeHosts = channel.unary_unary(
+                '/showring.v1.Hosting/DescribeHosts',
+                request_serializer=showring_dot_v1_dot_hosting__pb2.DescribeHostsRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_hosting__pb2.Hosts.FromString,
+                _registered_method=True)
         self.Submit = channel.stream_unary(
                 '/showring.v1.Hosting/Submit',
                 request_serializer=showring_dot_v1_dot_hosting__pb2.SubmitRequest.SerializeToString,
@@ -32,6 +37,11 @@ class HostingStub:
                 request_serializer=showring_dot_v1_dot_hosting__pb2.RollBackRequest.SerializeToString,
                 response_deserializer=showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
                 _registered_method=True)
+        self.Prune = channel.unary_unary(
+                '/showring.v1.Hosting/Prune',
+                request_serializer=showring_dot_v1_dot_hosting__pb2.PruneRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+                _registered_method=True)
         self.Retire = channel.unary_unary(
                 '/showring.v1.Hosting/Retire',
                 request_serializer=showring_dot_v1_dot_hosting__pb2.OwnBot.SerializeToString,
@@ -45,12 +55,19 @@ class HostingStub:
 
 
 class HostingServicer:
-    """Every call takes an account's token, and reaches only that account's own bots.
+    """Every call but the first takes an account's token, and reaches only that account's own bots.
     """
+
+    def DescribeHosts(self, request, context):
+        """What an uploaded bot may use.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def Submit(self, request_iterator, context):
         """Stores a new version and queues its trial match. Ask ListVersions until its status is no longer "trial".
-        A bundle that can't be hosted gets INVALID_ARGUMENT, and a server with no working sandbox FAILED_PRECONDITION.
+        A bundle that can't be hosted gets INVALID_ARGUMENT, and one that needs what no host has FAILED_PRECONDITION.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -64,6 +81,13 @@ class HostingServicer:
 
     def RollBack(self, request, context):
         """Makes an uploaded version that passed its trial the active one. This also ends a pause.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Prune(self, request, context):
+        """Deletes old versions' files for good, which makes room in the account. Their results stay.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -86,6 +110,11 @@ class HostingServicer:
 
 def add_HostingServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'DescribeHosts': grpc.unary_unary_rpc_method_handler(
+                    servicer.DescribeHosts,
+                    request_deserializer=showring_dot_v1_dot_hosting__pb2.DescribeHostsRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_hosting__pb2.Hosts.SerializeToString,
+            ),
             'Submit': grpc.stream_unary_rpc_method_handler(
                     servicer.Submit,
                     request_deserializer=showring_dot_v1_dot_hosting__pb2.SubmitRequest.FromString,
@@ -99,6 +128,11 @@ def add_HostingServicer_to_server(servicer, server):
             'RollBack': grpc.unary_unary_rpc_method_handler(
                     servicer.RollBack,
                     request_deserializer=showring_dot_v1_dot_hosting__pb2.RollBackRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_hosting__pb2.BotVersions.SerializeToString,
+            ),
+            'Prune': grpc.unary_unary_rpc_method_handler(
+                    servicer.Prune,
+                    request_deserializer=showring_dot_v1_dot_hosting__pb2.PruneRequest.FromString,
                     response_serializer=showring_dot_v1_dot_hosting__pb2.BotVersions.SerializeToString,
             ),
             'Retire': grpc.unary_unary_rpc_method_handler(
@@ -120,8 +154,35 @@ def add_HostingServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class Hosting:
-    """Every call takes an account's token, and reaches only that account's own bots.
+    """Every call but the first takes an account's token, and reaches only that account's own bots.
     """
+
+    @staticmethod
+    def DescribeHosts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Hosting/DescribeHosts',
+            showring_dot_v1_dot_hosting__pb2.DescribeHostsRequest.SerializeToString,
+            showring_dot_v1_dot_hosting__pb2.Hosts.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def Submit(request_iterator,
@@ -193,6 +254,33 @@ class Hosting:
             target,
             '/showring.v1.Hosting/RollBack',
             showring_dot_v1_dot_hosting__pb2.RollBackRequest.SerializeToString,
+            showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Prune(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Hosting/Prune',
+            showring_dot_v1_dot_hosting__pb2.PruneRequest.SerializeToString,
             showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
             options,
             channel_credentials,

@@ -27,19 +27,23 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class HostingStub:
-    """Every call takes an account's token, and reaches only that account's own bots."""
+    """Every call but the first takes an account's token, and reaches only that account's own bots."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> HostingAsyncStub: ...
+    DescribeHosts: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.DescribeHostsRequest, _hosting_pb2.Hosts]
+    """What an uploaded bot may use."""
     Submit: _grpc.StreamUnaryMultiCallable[_hosting_pb2.SubmitRequest, _hosting_pb2.BotVersions]
     """Stores a new version and queues its trial match. Ask ListVersions until its status is no longer "trial".
-    A bundle that can't be hosted gets INVALID_ARGUMENT, and a server with no working sandbox FAILED_PRECONDITION.
+    A bundle that can't be hosted gets INVALID_ARGUMENT, and one that needs what no host has FAILED_PRECONDITION.
     """
     ListVersions: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.OwnBot, _hosting_pb2.BotVersions]
     RollBack: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.RollBackRequest, _hosting_pb2.BotVersions]
     """Makes an uploaded version that passed its trial the active one. This also ends a pause."""
+    Prune: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.PruneRequest, _hosting_pb2.BotVersions]
+    """Deletes old versions' files for good, which makes room in the account. Their results stay."""
     Retire: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.OwnBot, _hosting_pb2.BotVersions]
     """Gives the bot no new matches. Its versions and its rating stay."""
     GetLogs: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.GetLogsRequest, _hosting_pb2.Logs]
@@ -47,23 +51,35 @@ class HostingStub:
 
 @_typing.type_check_only
 class HostingAsyncStub(HostingStub):
-    """Every call takes an account's token, and reaches only that account's own bots."""
+    """Every call but the first takes an account's token, and reaches only that account's own bots."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    DescribeHosts: _aio.UnaryUnaryMultiCallable[_hosting_pb2.DescribeHostsRequest, _hosting_pb2.Hosts]  # type: ignore[assignment]
+    """What an uploaded bot may use."""
     Submit: _aio.StreamUnaryMultiCallable[_hosting_pb2.SubmitRequest, _hosting_pb2.BotVersions]  # type: ignore[assignment]
     """Stores a new version and queues its trial match. Ask ListVersions until its status is no longer "trial".
-    A bundle that can't be hosted gets INVALID_ARGUMENT, and a server with no working sandbox FAILED_PRECONDITION.
+    A bundle that can't be hosted gets INVALID_ARGUMENT, and one that needs what no host has FAILED_PRECONDITION.
     """
     ListVersions: _aio.UnaryUnaryMultiCallable[_hosting_pb2.OwnBot, _hosting_pb2.BotVersions]  # type: ignore[assignment]
     RollBack: _aio.UnaryUnaryMultiCallable[_hosting_pb2.RollBackRequest, _hosting_pb2.BotVersions]  # type: ignore[assignment]
     """Makes an uploaded version that passed its trial the active one. This also ends a pause."""
+    Prune: _aio.UnaryUnaryMultiCallable[_hosting_pb2.PruneRequest, _hosting_pb2.BotVersions]  # type: ignore[assignment]
+    """Deletes old versions' files for good, which makes room in the account. Their results stay."""
     Retire: _aio.UnaryUnaryMultiCallable[_hosting_pb2.OwnBot, _hosting_pb2.BotVersions]  # type: ignore[assignment]
     """Gives the bot no new matches. Its versions and its rating stay."""
     GetLogs: _aio.UnaryUnaryMultiCallable[_hosting_pb2.GetLogsRequest, _hosting_pb2.Logs]  # type: ignore[assignment]
     """A bot's latest output, if it is hosted, and its faults."""
 
 class HostingServicer(metaclass=_abc_1.ABCMeta):
-    """Every call takes an account's token, and reaches only that account's own bots."""
+    """Every call but the first takes an account's token, and reaches only that account's own bots."""
+
+    @_abc_1.abstractmethod
+    def DescribeHosts(
+        self,
+        request: _hosting_pb2.DescribeHostsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.Hosts, _abc.Awaitable[_hosting_pb2.Hosts]]:
+        """What an uploaded bot may use."""
 
     @_abc_1.abstractmethod
     def Submit(
@@ -72,7 +88,7 @@ class HostingServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_hosting_pb2.BotVersions, _abc.Awaitable[_hosting_pb2.BotVersions]]:
         """Stores a new version and queues its trial match. Ask ListVersions until its status is no longer "trial".
-        A bundle that can't be hosted gets INVALID_ARGUMENT, and a server with no working sandbox FAILED_PRECONDITION.
+        A bundle that can't be hosted gets INVALID_ARGUMENT, and one that needs what no host has FAILED_PRECONDITION.
         """
 
     @_abc_1.abstractmethod
@@ -89,6 +105,14 @@ class HostingServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_hosting_pb2.BotVersions, _abc.Awaitable[_hosting_pb2.BotVersions]]:
         """Makes an uploaded version that passed its trial the active one. This also ends a pause."""
+
+    @_abc_1.abstractmethod
+    def Prune(
+        self,
+        request: _hosting_pb2.PruneRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.BotVersions, _abc.Awaitable[_hosting_pb2.BotVersions]]:
+        """Deletes old versions' files for good, which makes room in the account. Their results stay."""
 
     @_abc_1.abstractmethod
     def Retire(

@@ -11,6 +11,9 @@ The least that a client must do:
 If the stream ends with UNAVAILABLE, or goes silent for five seconds, open another after a short, random wait and
 say Hello again. Open turns are sent again, and the matches go on. ABORTED means that a newer stream has taken over
 this bot, so don't come back. Any other status needs a person: its message says why.
+
+A program that Showring starts finds the address in SHOWRING_SERVER and the token in SHOWRING_TOKEN. When it is
+hosted, that address is "unix:PATH", a Unix socket with no TLS.
 """
 
 from collections import abc as _abc

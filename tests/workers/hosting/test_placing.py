@@ -7,12 +7,14 @@ import sqlalchemy as sa
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ladder.actions import bots as actions
 from ladder.actions.access import authenticate
 from ladder.actions.bots import check_may_submit, connect
 from ladder.bus import LocalBus
 from ladder.errors import NotNow, OverLimit, Unauthenticated
+from ladder.languages import Offer
 from ladder.store.accounts import accounts, bots
-from ladder.store.hosting import bot_logs, hosts, uploads
+from ladder.store.hosting import bot_logs, bundles, hosts, offers, uploads
 from ladder.store.matches import matches, queue
 from ladder.store.matches.status import Status
 from ladder.store.ratings import ladders
@@ -56,7 +58,9 @@ def test_every_table_is_seated_in_the_end_within_the_capacity(tables, held):
 def upload(database, name="bot", game="plant", archive=b"zip"):
     with database.write() as connection:
         owner = (accounts.find if accounts.exists(connection, "ada") else accounts.create)(connection, "ada")
-        return uploads.add(connection, bots.find_or_create(connection, owner, name, game), archive, "", "")
+        return uploads.add(
+            connection, bots.find_or_create(connection, owner, name, game), archive, "", "", account_mb=1
+        )
 
 
 def renew(database, name="one", running=(), problem=None):
@@ -146,12 +150,38 @@ def test_uploads_need_a_host_whose_sandbox_works(database):
         check_may_submit(database, caller_named(database, "house"))
 
 
-def test_equal_archives_are_stored_once_and_an_account_has_an_allowance(database, monkeypatch):
-    monkeypatch.setattr(uploads, "BYTES_PER_OWNER", 10)
-    assert upload(database, archive=b"123456") != upload(database, archive=b"123456")
-    with pytest.raises(OverLimit, match="may add up to"):
-        upload(database, archive=b"654321")
-    assert execute(database, sa.select(hosting.bundles.c.archive)) == [(b"123456",)]
+def test_equal_archives_count_once_and_deleting_makes_room_in_an_account(database):
+    def prune(name, *numbers, keep=None):
+        listed = actions.prune(database, caller_named(database, "ada"), name, "plant", numbers, keep)
+        return [(version.status, version.size_bytes) for version in reversed(listed.versions)]
+
+    def stored():
+        return [bytes(archive[:1]) for (archive,) in execute(database, sa.select(hosting.bundles.c.archive))]
+
+    first, second = b"1" * 600_000, b"2" * 600_000
+    one, two = upload(database, archive=first), upload(database, archive=first)
+    with pytest.raises(OverLimit, match=r"may add up to 1 MiB, and this would make 1.2 MiB; .*showring prune"):
+        upload(database, archive=second)
+    with pytest.raises(NotNow, match="version 1 can't be deleted, since it has a match to finish"):
+        prune("bot", 1)
+    with database.write() as connection:
+        bundles.add_build(connection, one, b"built")
+        for version in (one, two):
+            uploads.call_off_trial(connection, version)
+        uploads.judge_trials(connection)
+    assert prune("bot", keep=2) == [("failed", 600_005), ("failed", 600_000)]
+    assert (prune("bot", keep=1), stored()) == ([("deleted", 0), ("failed", 600_000)], [b"1"])
+    assert (prune("bot", 1, 2), stored()) == ([("deleted", 0)] * 2, [])
+    assert execute(database, sa.select(hosting.builds)) == []
+    upload(database, archive=second)
+
+
+def test_hosts_offer_only_what_all_that_work_have(database):
+    for name, problem, languages in (("a", None, "cpp go"), ("b", None, "go rust"), ("c", "no sandbox", "")):
+        renew(database, name=name, problem=problem)
+        with database.write() as connection:
+            offers.publish(connection, name, Offer(dict.fromkeys(languages.split(), name)))
+    assert actions.describe_hosts(database).languages == {"go": "a"}
 
 
 def test_a_log_keeps_its_newest_entries_for_a_fortnight(database):
