@@ -6,8 +6,9 @@ from urllib.parse import quote, urljoin
 import pytest
 import typer
 
+from ladder.languages import Offer
 from ladder.store.accounts import bots as stored_bots
-from ladder.store.hosting import uploads
+from ladder.store.hosting import hosts, offers, uploads
 from ladder.store.tables import people, play
 from showring import games
 from showring.cli import build_app
@@ -167,10 +168,16 @@ def test_the_guide_names_this_server(shared_site, listening, open_signup, expect
         assert expected in Document(site.get("/write", headers={"Host": "show.example:8420"}).text).text
 
 
-def test_the_guides_commands_are_ones_that_showring_takes(shared_site):
-    blocks = [part.partition(">")[2].partition("</pre>")[0] for part in shared_site.get("/write").text.split("<pre")]
+@pytest.mark.parametrize(("language", "is_hosted"), [("cpp", True), ("go", False)])
+def test_the_guides_commands_are_ones_that_showring_takes(site, language, is_hosted):
+    with site.database.write() as connection:
+        hosts.renew(connection, "host", 1, None, [])
+        offers.publish(connection, "host", Offer({"cpp": "12.2"}, {"numpy": "2.1"}))
+    page = site.get(f"/write?language={language}").text
+    assert all(words in page for words in ("C++ 12.2", "numpy 2.1"))
+    blocks = [part.partition(">")[2].partition("</pre>")[0] for part in page.split("<pre")]
     lines = [shlex.split(line) for block in blocks[1:] for line in block.splitlines() if line.startswith("showring")]
     commands = typer.main.get_command(build_app()).commands
-    assert {name for _, name, *_ in lines} == {"new", "play", "signup", "connect", "submit"}
+    assert {name for _, name, *_ in lines} == {"new", "play", "signup", "connect", *["submit"] * is_hosted}
     for _, name, *arguments in lines:
         commands[name].make_context(name, arguments)

@@ -1,13 +1,19 @@
 """The two distributions, installed as users install them and run from outside the checkout."""
 
+import io
 import json
 import subprocess
 import sys
 import tomllib
+import zipfile
+from importlib.metadata import PathDistribution
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
+from packaging.requirements import Requirement
 
+from dashboard import sdk_wheel
 from rig.processes import Process, find_program
 from rig.showring import clean_environment
 from rig.waiting import wait_for
@@ -45,11 +51,22 @@ class Environment:
         return json.loads(done.stdout)
 
 
+def contents(wheel):
+    """All that an installer acts on."""
+    with zipfile.ZipFile(wheel) as archive:
+        about = PathDistribution(next(p for p in zipfile.Path(archive).iterdir() if p.name.endswith(".dist-info")))
+        files = {name: archive.getinfo(name).CRC for name in archive.namelist() if name.startswith("showring/")}
+        facts = [about.metadata[key] for key in ("Name", "Version", "Requires-Python")]
+        return files, facts, set(map(Requirement, about.requires)), set(about.entry_points)
+
+
 @pytest.mark.skipif(sys.version_info >= (3, 13), reason="the oldest libraries have no wheels for this Python")
 def test_the_sdk_alone_plays_duels_and_connects_with_its_oldest_libraries(tmp_path, bare_server, stack, unique):
     sdk = Environment(tmp_path)
     floors = tomllib.loads((ROOT / "sdk/pyproject.toml").read_text())["project"]["dependencies"]
-    sdk.pip("install", "--no-compile", sdk.wheel_of(ROOT / "sdk"), *(floor.replace(">=", "==") for floor in floors))
+    served = json.loads(bare_server.get("/api/server"))["sdk"]
+    assert contents(io.BytesIO(urlopen(served).read())) == contents(sdk.wheel_of(ROOT / "sdk"))
+    sdk.pip("install", "--no-compile", served, *(floor.replace(">=", "==") for floor in floors))
     assert {package["name"].lower() for package in json.loads(sdk.pip("list", "--format=json"))} & HEAVY == set()
     assert len(sdk.json("games")) == 13
     assert sdk.json("play", "plant", "greedy", "random")["matches"][0]["outcome"]["ranks"]
@@ -77,6 +94,8 @@ def test_the_wheel_and_a_git_install_each_run_the_demo(tmp_path):
 
     whole.install(whole.wheel_of(ROOT))
     wait_for(rated_in_a_demo, "a demo with rated matches", 90)
+    whole.run("-c", "from dashboard import sdk_wheel; open('served.whl', 'wb').write(sdk_wheel.wheel())")
+    assert contents(tmp_path / "served.whl") == contents(io.BytesIO(sdk_wheel.wheel()))
     whole.pip("uninstall", "--yes", "showring")
     whole.install(f"git+{ROOT.as_uri()}")
     wait_for(rated_in_a_demo, "a demo with rated matches", 90)
