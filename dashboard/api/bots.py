@@ -76,7 +76,7 @@ class Version(Model):
     number: int
     label: str
     status: str
-    """ready, or for an upload trial or failed."""
+    """ready, or for an upload trial, failed or deleted."""
     active: bool
     hosted: bool
     created_at: datetime

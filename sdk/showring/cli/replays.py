@@ -102,7 +102,7 @@ def _ask(spec: str, match: Replay, state: State, seat: int, debug: bool) -> None
     from showring.local.arena import Resigned
     from showring.local.lineup import lined_up, name_of
 
-    if debug and manifest_of(spec).command:
+    if debug and manifest_of(spec).program:
         raise ShowringError("--debug is for Python bots; a program is on no clock here, so attach its own debugger")
     game, clock = match.load_game(), Clock()
     view, seconds = msgspec.json.encode(state.view(seat)), (clock.move_ms + clock.bank_ms) / 1000
