@@ -1,5 +1,6 @@
 """The ways to run the tasks: an ordinary worker, a worker inside another process, and the beat."""
 
+import logging
 import os
 import signal
 import socket
@@ -17,6 +18,8 @@ from celery.worker import WorkController, state
 
 from ladder.bus import BusError
 from workers.app import QUEUE, SWEEPS, Tasks
+
+log = logging.getLogger(__name__)
 
 #: Enough that a long fit holds up neither matchmaking nor rating.
 CONCURRENCY = 3
@@ -86,8 +89,12 @@ def beat(tasks: Tasks) -> Iterator[None]:
         due = dict.fromkeys(SWEEPS, time.monotonic())
         while not stop.wait(min(due.values()) - time.monotonic()):
             name = min(due, key=due.__getitem__)
-            with suppress(BusError):
+            try:
                 tasks.send(name)
+            except BusError as error:
+                log.debug("%s waits for its next beat: %s", name, error)
+            except Exception:  # were this thread to end, play would stop without a word
+                log.exception("could not send %s", name)
             due[name] = time.monotonic() + SWEEPS[name].every_seconds
 
     thread = threading.Thread(target=tick_forever, name="beat", daemon=True)

@@ -41,7 +41,7 @@ _END_FROZEN = f"""
 _SPARE_THIS = "SET LOCAL application_name = 'showring, slowly'"
 _POSTGRES_ARGUMENTS = {
     "application_name": "showring",
-    "connect_timeout": 3,
+    "connect_timeout": 5,
     "keepalives_idle": 5,
     "keepalives_interval": 2,
     "tcp_user_timeout": 15_000,
