@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from ladder.setup import Setup
 from ladder.store.accounts.players import Player
+from ladder.store.db.database import pausing
 from ladder.store.hosting import hosts
 from ladder.store.matches import queue, setups
 from ladder.store.matches.queue import Order
@@ -100,10 +101,10 @@ class RoundRunner:
         if len(self._field.active) < 2:
             return self._finish("fewer than two entrants were left")
         if not rounds.exists(connection, tournament, tournament.round + 1):
-            rounds.allow_time_to_draw(connection)
             stored = rounds.read(connection, tournament)
             history = rounds.history_of(stored)
-            stage, drawn = stages.draw(self._plan.stages, self._field, history)
+            with pausing(connection):
+                stage, drawn = stages.draw(self._plan.stages, self._field, history)
             if not drawn:
                 return self._finish()
             rounds.add(connection, tournament, stage, drawn)

@@ -32,13 +32,18 @@ SQLITE_LOG_BYTES = 8 << 20
 FULL_DISK_SECONDS = 30
 CLOCK_CHECK_SECONDS = 5
 
+# A transaction's name tells `_END_FROZEN` how long it may wait on its client. A snapshot holds up nobody, and so has
+# no limit. These settings are the transaction's, since a pooler would lose a session's.
+_LIMITED = "SET LOCAL application_name = '{}'; SET LOCAL idle_in_transaction_session_timeout = {}"
+_QUICK, _SLOW = _LIMITED.format("showring", IDLE_TRANSACTION_MS), _LIMITED.format("showring slow", 1000 * SLOW_SECONDS)
+_SNAPSHOT = "SET LOCAL application_name = 'showring snapshot'"
 _END_FROZEN = f"""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE datname = current_database() AND usename = current_user AND application_name = 'showring'
-    AND state = 'active' AND wait_event_type = 'Client' AND now() - query_start > '{IDLE_TRANSACTION_MS} ms'
+    WHERE datname = current_database() AND usename = current_user AND state <> 'idle' AND wait_event_type = 'Client'
+    AND now() - state_change > CASE application_name
+        WHEN 'showring' THEN interval '{IDLE_TRANSACTION_MS} ms' WHEN 'showring slow' THEN interval '{SLOW_SECONDS} s'
+    END
 """
-#: Hides a transaction from that statement, which would take a backup on a slow link for frozen.
-_SPARE_THIS = "SET LOCAL application_name = 'showring, slowly'"
 _POSTGRES_ARGUMENTS = {
     "application_name": "showring",
     "connect_timeout": 5,
@@ -109,9 +114,7 @@ class Database:
             with self.writer, self._transaction("BEGIN IMMEDIATE") as connection:
                 yield connection
             return
-        idle_ms = 1000 * SLOW_SECONDS if slow else IDLE_TRANSACTION_MS
-        # A setting of the transaction's, since a pooler would lose one of the session's.
-        begin = ["BEGIN", f"SET LOCAL idle_in_transaction_session_timeout = {idle_ms}", *[_SPARE_THIS] * slow]
+        begin = ["BEGIN", _SLOW if slow else _QUICK]
         begin += [f"SELECT pg_advisory_xact_lock({zlib.crc32(f'showring {lock}'.encode())})" for lock in locks]
         patience = inf if Lock.SCHEMA in locks else SLOW_SECONDS if slow else None
         with self._transaction("; ".join(begin), patience) as connection:
@@ -121,10 +124,10 @@ class Database:
         """Reads that all see the same moment, and hold up nobody."""
         if self.is_sqlite:
             return self._transaction("BEGIN")
-        return self._transaction(f"BEGIN ISOLATION LEVEL REPEATABLE READ; {_SPARE_THIS}", SLOW_SECONDS)
+        return self._transaction(f"BEGIN ISOLATION LEVEL REPEATABLE READ; {_SNAPSHOT}", SLOW_SECONDS)
 
     def end_frozen_transactions(self) -> None:
-        """Postgres's idle timer doesn't run while it waits for the rest of a batch of statements. This covers that."""
+        """Postgres's idle timer runs neither in a batch of statements nor after one. This covers that."""
         if not self.is_sqlite:
             with self.read() as connection:
                 connection.exec_driver_sql(_END_FROZEN)
@@ -207,6 +210,17 @@ class Database:
             sa.event.listen(engine, "handle_error", self._explain)
             engine = self._engines.setdefault(os.getpid(), engine)
         return engine
+
+
+@contextmanager
+def pausing(connection: Connection) -> Iterator[None]:
+    """For long work inside a transaction that isn't slow, which would be taken for frozen and ended at every try."""
+    is_postgres = connection.dialect.name == "postgresql"
+    if is_postgres:
+        connection.exec_driver_sql(_SLOW)
+    yield
+    if is_postgres:
+        connection.exec_driver_sql(_QUICK)
 
 
 def among(connection: Connection, column: sa.ColumnElement[int], ids: Iterable[int]) -> sa.ColumnElement[bool]:

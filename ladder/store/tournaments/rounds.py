@@ -18,8 +18,6 @@ from ladder.store.tables.tournaments import fixtures, pairings, tournaments
 from ladder.store.tournaments.tournaments import StoredTournament
 from ladder.tournaments.formats.model import Bracket, Fixture, Pairing, Round
 
-LONGEST_DRAW_SECONDS = 60
-
 
 @dataclass(slots=True)
 class StoredFixture:
@@ -77,12 +75,6 @@ def history_of(stored: Iterable[StoredPairing]) -> list[list[Round]]:
         [[each.pairing for each in in_round] for _, in_round in groupby(in_stage, lambda each: each.round)]
         for _, in_stage in groupby(stored, lambda each: each.stage)
     ]
-
-
-def allow_time_to_draw(connection: Connection) -> None:
-    """Postgres would take a long draw for a frozen worker and end its transaction, at every try."""
-    if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{LONGEST_DRAW_SECONDS}s'")
 
 
 def add(connection: Connection, tournament: StoredTournament, stage: int, rounds: Sequence[Round]) -> None:

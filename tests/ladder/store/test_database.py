@@ -201,3 +201,22 @@ def test_the_date_is_the_databases(postgres, monkeypatch):
     with time_machine.travel(true - 3_600):
         Database(postgres.new_database()).check()
         assert abs(clock.now() - true) < 600 < abs(time.time() - true)
+
+
+def test_a_client_that_is_lost_after_a_batch_of_statements_loses_its_lock(postgres, monkeypatch):
+    """psycopg ends a batch with a message that stops Postgres's own idle timer."""
+    monkeypatch.setattr("ladder.store.db.database._END_FROZEN", _END_FROZEN.replace("5000 ms", "0 ms"))
+    database = Database(postgres.new_database())
+
+    def is_free():
+        database.end_frozen_transactions()
+        with database.read() as other:
+            return not other.exec_driver_sql("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'").scalar()
+
+    def hold_lock():
+        with database.write(Lock.RATING) as connection:
+            connection.exec_driver_sql("SELECT %s", [(1,), (2,)])
+            wait_for(is_free, "the lock to be free", 20)
+
+    with pytest.raises(DatabaseAway):
+        hold_lock()
