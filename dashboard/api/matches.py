@@ -90,7 +90,7 @@ def get_replay(visit: Visit, match_id: MatchId) -> Response:
 def get_position(visit: Visit, match_id: MatchId, move: MoveNumber = None, seat: SeatNumber = None) -> Position:
     """The public view of a match under way, or any view of any position of a finished one."""
     if is_live(matches.get(visit.connection, match_id), move, seat):
-        moves, view = visit.pictures.live_view(match_id, live_tick())
+        moves, view, _ = visit.pictures.live_view(match_id, live_tick())
         return Position(moves=moves, view=view)
     timeline = visit.pictures.timeline(match_id)
     moves = timeline.stop_at(move)

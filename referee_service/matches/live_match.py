@@ -19,7 +19,7 @@ from referee_service.connections.relay import Notification, Offer, Relay
 from referee_service.messages import setup_message
 from showring.errors import printable
 from showring.games import Outcome
-from showring.match import Cause, Entry, EntryKind, Match
+from showring.match import Cause, Entry, EntryKind, Match, bot_seed
 from showring.protocol.messages import encode, outcome_message
 from showring.protocol.session import Question, Report, Verdict
 from showring.v1 import play_pb2 as pb
@@ -39,6 +39,17 @@ class _Offered:
     turn: int
     to: Presence
     at: float
+    #: The part of the seat's history that went with it.
+    seen_from: int
+    seen_to: int
+    #: Whether no other stream was offered this turn, so that a report on it shows that the offer arrived.
+    is_sole: bool
+
+    def known_to(self, presence: Presence, turn: int) -> int:
+        """How much of the history a stream is sure to have, as it is offered a turn."""
+        if presence != self.to:
+            return 0
+        return self.seen_to if turn != self.turn and self.is_sole else self.seen_from
 
 
 class LiveMatch:
@@ -129,6 +140,7 @@ class LiveMatch:
 
     def _take(self, report: Report) -> None:
         match, seat = self._match, report.seat
+        match.keep_note(seat, report.note)
         if report.verdict == Verdict.ANSWERED:
             if reason := match.answer(seat, report.action, report.ms):
                 refusal = pb.Refusal(
@@ -181,10 +193,14 @@ class LiveMatch:
                 turn, last = self._match.turn_number(seat), self._offered.get(seat)
                 maybe_lost = last and presence.referee != self._relay.name and now - last.at > REOFFER_SECONDS
                 if last is None or last.turn != turn or last.to != presence or maybe_lost:
-                    self._offered[seat] = _Offered(turn, presence, now)
-                    self._relay.send(presence.referee, self._offer(seat, turn, presence.route_key))
+                    seen_from = last.known_to(presence, turn) if last else 0
+                    offer = self._offer(seat, turn, presence.route_key, seen_from)
+                    is_sole = last is None or last.turn != turn or (last.is_sole and last.to == presence)
+                    seen_to = seen_from + len(offer.question.seen)
+                    self._offered[seat] = _Offered(turn, presence, now, seen_from, seen_to, is_sole)
+                    self._relay.send(presence.referee, offer)
 
-    def _offer(self, seat: int, turn: int, route_key: str) -> Offer:
+    def _offer(self, seat: int, turn: int, route_key: str, seen_from: int) -> Offer:
         state, time_left_ms = self._match.state, self._match.time_left_ms(seat)
         message = pb.RefereeMessage()
         asked = message.events.add().turn
@@ -193,7 +209,8 @@ class LiveMatch:
         asked.legal_actions.extend(state.legal_actions(seat))
         if not asked.legal_actions:
             raise ValueError(f"seat {seat} is to move, and has no legal action")
-        question = Question(self.id, seat, turn, time_left_ms, self._match_started[seat], message.SerializeToString())
+        events, seen = (self._match_started[seat], message.SerializeToString()), self._match.history(seat, seen_from)
+        question = Question(self.id, seat, turn, time_left_ms, *events, tuple(seen), seen_from)
         return Offer(route_key, self._relay.name, self._stored.claims, question)
 
     def _introduction(self, seat: int) -> bytes:
@@ -204,6 +221,7 @@ class LiveMatch:
             setup=setup_message(stored.setup),
             players=stored.players,
             seed_hash=stored.seed_hash,
+            random_seed=bot_seed(stored.seed, seat),
         )
         return encode(match_started=started)
 

@@ -16,6 +16,7 @@ from ladder.store.ratings import ladders, ratings
 from referee_service.messages import ladder_message, match_message
 from referee_service.rpc.dispatch import Context, in_thread, public
 from showring.v1 import ladders_pb2 as pb
+from showring.v1.play_pb2 import Seen
 
 WATCH_SECONDS = 0.25
 
@@ -73,8 +74,8 @@ class Ladders:
             spectator = Spectator(request.match_id)
             while not spectator.over:
                 frames = await in_thread(self._catch_up, spectator)
-                for moves, view in frames:
-                    await context.write(pb.Frame(moves=moves, view_json=msgspec.json.encode(view).decode()))
+                for frame in frames:
+                    await context.write(_frame_message(frame))
                 await asyncio.sleep(0 if spectator.over else WATCH_SECONDS)
         finally:
             self._watchers -= 1
@@ -82,6 +83,11 @@ class Ladders:
     def _catch_up(self, spectator: Spectator) -> list[Frame]:
         with self._database.read() as connection:
             return spectator.catch_up(connection)
+
+
+def _frame_message(frame: Frame) -> pb.Frame:
+    seen = [Seen(seat=seat, text=text) for seat, text in frame.seen]
+    return pb.Frame(moves=frame.moves, view_json=msgspec.json.encode(frame.view).decode(), seen=seen)
 
 
 def _standing_message(row: ratings.Standing) -> pb.Standing:

@@ -10,10 +10,13 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple, Self
 
 from showring.games import Game, IllegalAction, Outcome, Rng
+from showring.games.history import Seen, Step
 from showring.games.rng import Seed
 
 ILLEGAL_ACTIONS_TO_FORFEIT = 3
 AWAY_MS_TO_FORFEIT = 30_000
+#: The characters kept of a bot's note on one move, and of all its notes in one seat of a match.
+NOTE_LENGTH, NOTES_LENGTH = 1_000, 32_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,7 @@ class EntryKind(IntEnum):
     THOUGHT = 3  # time spent on a turn whose stream then broke
     AWAY = 4  # time for which the match waited on an absent bot
     FORFEIT = 5  # with the cause as its text
+    NOTE = 6  # what the bot said of the decision that it is making
 
 
 class Entry(NamedTuple):
@@ -71,6 +75,22 @@ class Entry(NamedTuple):
     ms: int
 
 
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What a bot said of a move, or why an action of its was refused. It is for the seat's owner alone."""
+
+    #: Counts from 1.
+    move: int
+    seat: int
+    text: str
+    refused: bool = False
+
+
+def bot_seed(seed: Seed, seat: int) -> int:
+    """For a bot's own chance. It is drawn one way from the match's seed, so it says nothing of the deal."""
+    return Rng(seed, f"bot {seat}").below(1 << 32)
+
+
 @dataclass(slots=True)
 class _Seat:
     bank_ms: int
@@ -78,6 +98,8 @@ class _Seat:
     away_ms: int = 0
     illegal_actions: int = 0
     turn: int = 1
+    noted: int = 0  # characters
+    took_ms: int = 0  # over its latest move
 
 
 class Match:
@@ -87,11 +109,17 @@ class Match:
         self.entries: list[Entry] = []
         #: The actions applied so far, as (seat, action). Those chosen at once stand in seat order.
         self.moves: list[tuple[int, str]] = []
+        #: What each of the moves took.
+        self.times_ms: list[int] = []
+        self.notes: list[Note] = []
         #: By seat, earliest first: the cause, and how many moves had been applied.
         self.forfeits: dict[int, tuple[Cause, int]] = {}
         self.outcome = self.state.outcome
         self._seats = [_Seat(clock.bank_ms) for _ in range(game.seats)]
         self._sealed: dict[int, str] = {}
+        self._steps: list[Step] = []
+        #: By witness: how many steps have been read, and the history that they made.
+        self._histories: dict[int | None, tuple[int, list[Seen]]] = {}
 
     @classmethod
     def rebuild(cls, game: Game, seed: Seed, clock: Clock, entries: Iterable[Entry]) -> Self:
@@ -114,6 +142,19 @@ class Match:
 
     def bank_ms(self, seat: int) -> int:
         return self._seats[seat].bank_ms
+
+    def history(self, seat: int | None, start: int = 0) -> list[Seen]:
+        """What a seat has witnessed, or with None the public, from its item number `start` on."""
+        read, items = self._histories.get(seat, (0, []))
+        for step in self._steps[read:]:
+            items += step.seen_by(seat)
+        self._histories[seat] = len(self._steps), items
+        return items[start:]
+
+    def keep_note(self, seat: int, text: str) -> None:
+        """Keep what a waiting seat's bot says of its decision, as far as the limits allow."""
+        if text := text[: min(NOTE_LENGTH, NOTES_LENGTH - self._seats[seat].noted)]:
+            self.note(Entry(seat, EntryKind.NOTE, text, 0))
 
     def answer(self, seat: int, action: str, ms: int) -> str | None:
         """Take a waiting seat's answer, which came `ms` after it was asked. Return the reason if it is illegal."""
@@ -157,13 +198,17 @@ class Match:
         own = self._seats[seat]
         if kind <= EntryKind.SUPPLIED:
             own.bank_ms = max(0, own.bank_ms - max(0, own.spent_ms + ms - self.clock.move_ms))
-            own.spent_ms = 0
+            own.took_ms, own.spent_ms = own.spent_ms + ms, 0
             own.turn += 1
             self._seal(seat, text)
         elif kind == EntryKind.REFUSED:
             own.spent_ms += ms
             own.illegal_actions += 1
             own.turn += 1
+            self.notes.append(Note(self._coming_move(seat), seat, text, refused=True))
+        elif kind == EntryKind.NOTE:
+            own.noted += len(text)
+            self.notes.append(Note(self._coming_move(seat), seat, text))
         elif kind == EntryKind.THOUGHT:
             own.spent_ms += ms
         elif kind == EntryKind.AWAY:
@@ -174,10 +219,14 @@ class Match:
                 self.outcome = self._judged()
         self.entries.append(entry)
 
+    def _coming_move(self, seat: int) -> int:
+        return len(self.moves) + sum(other <= seat for other in self.state.to_move)
+
     def _seal(self, seat: int, action: str) -> None:
         self._sealed[seat] = action
         if len(self._sealed) == len(self.state.to_move):
-            self.state.apply(self._sealed)
+            self._steps.append(self.state.apply_witnessed(self._sealed))
+            self.times_ms += [self._seats[mover].took_ms for mover in sorted(self._sealed)]
             self.moves += sorted(self._sealed.items())
             self._sealed = {}
             if self.state.outcome:
@@ -193,7 +242,8 @@ class Match:
 
     def _play_stand_ins(self) -> None:
         while self.forfeits and (vacant := [seat for seat in self.waiting if seat in self.forfeits]):
-            rng = Rng(self.seed, f"stand-in {len(self.entries)}")
+            said = sum(not note.refused for note in self.notes)  # which must not change the play
+            rng = Rng(self.seed, f"stand-in {len(self.entries) - said}")
             self.note(Entry(vacant[0], EntryKind.SUPPLIED, rng.choice(self.state.legal_actions(vacant[0])), 0))
 
     def _is_contested(self) -> bool:

@@ -12,7 +12,7 @@ from showring.games import Game, IllegalAction, Outcome, State
 from showring.games.catalogue import RulesNotKept, load_with
 from showring.games.game import OptionValue
 from showring.games.rng import Seed
-from showring.match import Cause, Clock, Entry, EntryKind, Match
+from showring.match import Cause, Clock, Entry, EntryKind, Match, Note
 
 FORMAT = 1
 LARGEST_FILE = 16 << 20
@@ -48,6 +48,10 @@ class Replay(msgspec.Struct, kw_only=True):
     moves: list[Move]
     forfeits: list[Forfeit] = []
     outcome: Outcome
+    #: What each move took, in a server's match. A local one has none, so that its seed repeats it exactly.
+    times_ms: list[int] | msgspec.UnsetType = msgspec.UNSET
+    #: Never in what a server publishes. `showring replay` adds those that its user may read.
+    notes: list[Note] | msgspec.UnsetType = msgspec.UNSET
 
     @classmethod
     def of(cls, match: Match, players: Sequence[str]) -> Self:
@@ -62,6 +66,7 @@ class Replay(msgspec.Struct, kw_only=True):
             moves=[Move(seat, action) for seat, action in match.moves],
             forfeits=[Forfeit(seat, cause, move) for seat, (cause, move) in match.forfeits.items()],
             outcome=match.outcome,
+            notes=match.notes or msgspec.UNSET,
         )
 
     @classmethod
@@ -93,6 +98,14 @@ class Replay(msgspec.Struct, kw_only=True):
         since = next((forfeit.move for forfeit in self.forfeits if forfeit.seat == seat), len(self.moves))
         return [number for number, move in enumerate(self.moves[since:], since + 1) if move.seat == seat]
 
+    def time_of(self, number: int) -> str:
+        """What the move with this number, from 1, took. Empty if that isn't known."""
+        return "".join(f"{ms:,} ms" for ms in (self.times_ms or [])[number - 1 : number])
+
+    def notes_on(self, number: int) -> list[Note]:
+        """The number after the last move has what was said in a step that a forfeit cut short."""
+        return [note for note in self.notes or [] if min(note.move, len(self.moves) + 1) == number]
+
     def positions(self) -> Iterator[tuple[int, State]]:
         """The start, then the position after each step, with the moves made so far. One state is yielded, changing."""
         state, made = self.load_game().start(self.seed), 0
@@ -109,7 +122,7 @@ class Replay(msgspec.Struct, kw_only=True):
     def verify(self) -> None:
         """Raise `BadReplay` unless the moves are legal and lead to the recorded outcome."""
         match = Match(self.load_game(), self.seed, Clock())
-        for number, entry in self._entries():
+        for number, entry in self.entries():
             if match.outcome or not 0 <= entry.seat < len(self.players):
                 raise BadReplay(f"move {number}: seat {entry.seat} has nothing to do here")
             try:
@@ -121,7 +134,8 @@ class Replay(msgspec.Struct, kw_only=True):
         if match.outcome != self.outcome:
             raise BadReplay(f"the moves lead to {match.outcome or 'no outcome'}, but the replay says {self.outcome}")
 
-    def _entries(self) -> Iterator[tuple[int, Entry]]:
+    def entries(self) -> Iterator[tuple[int, Entry]]:
+        """What rebuilds it as a `Match`, each with the number of the move that it is, or comes before."""
         for made in range(len(self.moves) + 1):
             for forfeit in self.forfeits:
                 if forfeit.move == made:

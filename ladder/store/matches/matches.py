@@ -160,6 +160,7 @@ def replay_from(match: StoredMatch, record: Record) -> Replay:
         moves=[Move(seat, action) for seat, action in zip(record.seats, record.actions, strict=True)],
         forfeits=[Forfeit(*forfeit) for forfeit in record.forfeits],
         outcome=match.outcome,
+        times_ms=record.times_ms or UNSET,
     )
 
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import msgspec
 
-from showring.match import Cause, Entry, EntryKind, Match
+from showring.match import Cause, Entry, EntryKind, Match, Note
 
 _entries_decoder = msgspec.msgpack.Decoder(list[Entry])
 
@@ -22,6 +22,10 @@ class Record(msgspec.Struct, array_like=True):
     refusals: list[tuple[int, str]]
     #: The outside library that refereed it, and its version.
     library: str | None = None
+    #: What each move took.
+    times_ms: list[int] = []
+    #: The bots' notes and the refusals, by move. Each is for its seat's owner alone.
+    notes: list[Note] = []
 
     @classmethod
     def of(cls, match: Match) -> Self:
@@ -31,6 +35,8 @@ class Record(msgspec.Struct, array_like=True):
             [(seat, cause, move) for seat, (cause, move) in match.forfeits.items()],
             [(entry.seat, entry.text) for entry in match.entries if entry.kind == EntryKind.REFUSED],
             match.game.library,
+            match.times_ms,
+            match.notes,
         )
 
     @classmethod

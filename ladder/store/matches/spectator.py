@@ -1,18 +1,23 @@
 """Follows a match through the database, so a watcher sees only what is committed, whichever referee holds it."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
 from ladder.store.matches import journal, matches
-from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.status import OPEN, Status
-from showring.games import State
+from showring.games.history import Seen
 from showring.match import Match
 
-#: How many moves had been made, and the public view then.
-Frame = tuple[int, Any]
+
+class Frame(NamedTuple):
+    #: How many had been made.
+    moves: int
+    #: The public's.
+    view: Any
+    #: What the public history has gained since the frame before.
+    seen: list[Seen]
 
 
 class Spectator:
@@ -20,33 +25,43 @@ class Spectator:
         self.over = False
         self._match_id = match_id
         self._match: Match | None = None
-        self._moves_shown = -1
+        self._moves_shown, self._seen_shown = -1, 0
 
     def catch_up(self, connection: Connection) -> list[Frame]:
         """The frames since the last call."""
-        frames = []
-        for made, state in self._positions(connection):
-            if made > self._moves_shown:
-                frames.append((made, state.view(None)))
-                self._moves_shown = made
-        return frames
+        return [self._frame(match) for match in self._positions(connection) if len(match.moves) > self._moves_shown]
 
     def latest(self, connection: Connection) -> Frame | None:
         """The newest frame alone, or None for a match that hasn't started or is void."""
-        positions = list(self._positions(connection))
-        return (positions[-1][0], positions[-1][1].view(None)) if positions else None
+        match = next(reversed([*self._positions(connection)]), None)
+        if match and _is_screened(match):
+            return Spectator(self._match_id).catch_up(connection)[-1]
+        return self._frame(match) if match else None
 
-    def _positions(self, connection: Connection) -> Iterator[tuple[int, State]]:
+    def _frame(self, match: Match) -> Frame:
+        seen = match.history(None, self._seen_shown)
+        self._moves_shown, self._seen_shown = len(match.moves), self._seen_shown + len(seen)
+        return Frame(len(match.moves), match.state.view(None), seen)
+
+    def _positions(self, connection: Connection) -> Iterator[Match]:
+        """One match is yielded, changing."""
         stored = matches.get(connection, self._match_id)
         self.over = stored.status not in OPEN
         if stored.outcome:
-            yield from matches.replay_of(connection, stored).positions()
+            replay = matches.replay_of(connection, stored)
+            match = Match(replay.load_game(), stored.seed, stored.setup.clock)
+            entries = [entry for _, entry in replay.entries()]
         elif stored.status is Status.RUNNING:
-            yield from self._live_positions(connection, stored)
+            match = self._match = self._match or Match(stored.game, stored.seed, stored.setup.clock)
+            entries = journal.entries_of(connection, stored.id)[len(match.entries) :]
+        else:
+            return
+        for entry in (None, *entries):
+            if entry:
+                match.note(entry)
+            if not _is_screened(match):
+                yield match
 
-    def _live_positions(self, connection: Connection, stored: StoredMatch) -> Iterator[tuple[int, State]]:
-        match = self._match = self._match or Match(stored.game, stored.seed, stored.setup.clock)
-        yield len(match.moves), match.state
-        for entry in journal.entries_of(connection, stored.id)[len(match.entries) :]:
-            match.note(entry)
-            yield len(match.moves), match.state
+
+def _is_screened(match: Match) -> bool:
+    return match.state.is_behind_a_screen() and not match.outcome

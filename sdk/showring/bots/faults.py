@@ -5,6 +5,7 @@ from pathlib import Path
 from traceback import TracebackException
 
 from showring.bot import Bot, Turn
+from showring.games import Outcome
 
 _SDK_FOLDER = str(Path(__file__).parents[1])
 
@@ -14,6 +15,14 @@ def answer_of(bot: Bot, turn: Turn) -> str:
     if not isinstance(action, str):
         raise TypeError(f"{type(bot).__name__}.act returned {action!r:.60}; it must return one of turn.legal_actions")
     return action
+
+
+def say_goodbye(bot: Bot, outcome: Outcome | None) -> None:
+    """The result stands, whatever the bot does with it."""
+    try:
+        bot.on_match_end(outcome)
+    except (Exception, SystemExit) as error:
+        print(f"Your bot raised in on_match_end:\n{authors_traceback(error)}", end="", file=sys.stderr, flush=True)
 
 
 def authors_traceback(error: BaseException) -> str:

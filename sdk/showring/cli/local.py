@@ -94,8 +94,9 @@ def play(
     ):
         makers = [by_spec.get(bot, Human) for bot in bots]
         for number in range(matches):
-            match = play_match(loaded, _moved_on(makers, number), first_seed + number, clock)
-            played.append(Replay.of(match, _moved_on(names, number)))
+            players = _moved_on(names, number)
+            match = play_match(loaded, _moved_on(makers, number), first_seed + number, clock, "", players, number + 1)
+            played.append(Replay.of(match, players))
             if replays:
                 _save(played[-1], replays)
     if as_json:

@@ -14,7 +14,7 @@ from rich.console import RenderableType
 
 from showring.cli.options import Authority, Csv, GameOption, Json, NameOption, Server, Token
 from showring.cli.output import err, out, print_json, report, table
-from showring.errors import ShowringError
+from showring.errors import ShowringError, printable
 from showring.files import to_csv
 
 if TYPE_CHECKING:
@@ -155,6 +155,8 @@ def watch(
         game = game_of(calls.ladders.GetMatch(request).setup)
         for frame in calls.ladders.WatchMatch(request):
             if not as_json:
+                for item in frame.seen:
+                    print(f"seat {item.seat}: " * item.HasField("seat") + printable(item.text, len(item.text)))
                 print(f"After {frame.moves} moves\n{game.text(json.loads(frame.view_json))}\n", flush=True)
         match = calls.ladders.GetMatch(request)
     report(as_json, _match_json(match), f"{_result(match)} ({match.outcome.reason or match.void_reason})")

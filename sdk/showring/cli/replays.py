@@ -1,22 +1,21 @@
 """The `replay` command."""
 
+import os
 import sys
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from pathlib import Path
-from random import Random
 from typing import Annotated
 
-import msgspec
 import typer
 
-from showring.bot import Turn
 from showring.cli.local import print_outcome, print_result
 from showring.cli.options import Authority, Json, Server, Token
 from showring.cli.output import err, print_json, printing_aside
 from showring.errors import ShowringError, printable
 from showring.games import IllegalAction, State
-from showring.match import Clock
 from showring.replay import BadReplay, Replay
+from showring.words import counted
 
 
 def replay(
@@ -70,7 +69,10 @@ def _write_viewer(match: Replay, path: Path) -> None:
 def _print_moves(match: Replay) -> None:
     stand_ins = {number for forfeit in match.forfeits for number in match.stand_in_moves(forfeit.seat)}
     for number, move in enumerate(match.moves, 1):
-        print(f"{number:>4}. seat {move.seat}: {printable(move.action)}{' (stand-in)' * (number in stand_ins)}")
+        aside = "stand-in" if number in stand_ins else match.time_of(number)
+        print(f"{number:>4}. seat {move.seat}: {printable(move.action)}{f' ({aside})' if aside else ''}")
+        _print_notes(match, number)
+    _print_notes(match, len(match.moves) + 1)
     print()
     try:
         match.verify()
@@ -89,35 +91,63 @@ def _revisit(match: Replay, number: int, bot: str | None, debug: bool) -> None:
     seat = played.seat if played else match.forfeits[-1].seat
     print(match.load_game().text(state.view(seat)))
     deed = f"played {played.action}" if played else "forfeited"
-    print(f"\nMove {number}: {printable(match.players[seat])} in seat {seat} {deed}.")
+    took = f" in {match.time_of(number)}" if match.time_of(number) else ""
+    print(f"\nMove {number}: {printable(match.players[seat])} in seat {seat} {deed}{took}.")
+    _print_notes(match, number)
     if bot:
-        _ask(bot, match, state, seat, debug)
+        _ask(bot, match, number, state, seat, debug)
 
 
-def _ask(spec: str, match: Replay, state: State, seat: int, debug: bool) -> None:
+def _print_notes(match: Replay, number: int) -> None:
+    for note in match.notes_on(number):
+        for line in note.text.expandtabs().splitlines():
+            print(f"      {'!' if note.refused else '|'} {printable(line, len(line))}")
+
+
+def _ask(spec: str, match: Replay, number: int, state: State, seat: int, debug: bool) -> None:
     import pdb
 
-    from showring.bots.faults import authors_traceback
+    from showring.bots.faults import answer_of, authors_traceback
     from showring.bots.loading import manifest_of
     from showring.local.arena import Resigned
     from showring.local.lineup import lined_up, name_of
+    from showring.local.revisiting import Revisit
 
     if debug and manifest_of(spec).program:
         raise ShowringError("--debug is for Python bots; a program is on no clock here, so attach its own debugger")
-    game, clock = match.load_game(), Clock()
-    view, seconds = msgspec.json.encode(state.view(seat)), (clock.move_ms + clock.bank_ms) / 1000
-    with lined_up([spec], game, None) as makers:
-        turn = Turn(game, seat, view, state.legal_actions(seat), seconds, Random(0))
+    with lined_up([spec], match.load_game(), None) as makers:
+        revisit = Revisit(match, number, seat, makers[spec])
         try:
-            act = makers[spec]().act
-            action = pdb.runcall(act, turn) if debug else act(turn)
+            with _undisturbed():
+                revisit.catch_up()
+            action, turn = revisit.ask((lambda bot, turn: str(pdb.runcall(bot.act, turn))) if debug else answer_of)
         except Resigned:
             raise
         except Exception as error:
             sys.stderr.write(authors_traceback(error))
             raise typer.Exit(1) from error
     try:
-        state.check(seat, str(action))
+        state.check(seat, action)
     except IllegalAction as refusal:
         raise ShowringError(f"{name_of(spec)} now chooses badly: {refusal}") from refusal
+    for line in turn.noted.splitlines():
+        print(f"      | {printable(line, len(line))}")
     print(f"{name_of(spec)} now plays {action}.")
+    if revisit.differences:
+        first, count = revisit.differences[0], len(revisit.differences)
+        err.print(f"It would also have chosen otherwise in {counted(count, 'earlier move')}, from move {first}.")
+
+
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """The earlier turns only rebuild a bot's memory, so they print nothing, and stop at no breakpoint."""
+    hook, sys.breakpointhook = sys.breakpointhook, lambda *_, **__: None
+    try:
+        with (
+            Path(os.devnull).open("w", encoding="utf-8") as nowhere,
+            redirect_stdout(nowhere),
+            redirect_stderr(nowhere),
+        ):
+            yield
+    finally:
+        sys.breakpointhook = hook

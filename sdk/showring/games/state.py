@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 from showring.errors import ShowringError, printable
+from showring.games.history import Step
 from showring.games.outcome import Outcome
 
 
@@ -22,12 +23,16 @@ class State(ABC):
 
     #: The lead in points at which `prospects` gives a seat about three chances in four.
     useful_lead: ClassVar[float] = 3.0
+    #: Whether the table sees every action in full, once its step is played. Otherwise `_shown_of` says what it sees.
+    actions_are_open: ClassVar[bool] = False
 
     #: The seats that must choose now, in rising order. Several choose at once, unseen by each other.
     to_move: tuple[int, ...] = ()
     outcome: Outcome | None = None
 
     _listed: dict[int, Sequence[str]] | None = None
+    #: A list only within `apply_witnessed`, so that a search pays nothing for a history.
+    _announcements: list[str] | None = None
 
     def legal_actions(self, seat: int) -> list[str]:
         """What this seat may do now: nothing, unless it is to move."""
@@ -52,6 +57,18 @@ class State(ABC):
             raise IllegalAction("the match is over")
         self._play(actions)
         self._listed = None
+
+    def apply_witnessed(self, actions: Mapping[int, str]) -> Step:
+        """As `apply`, and return what each seat's history gains by it."""
+        for seat, action in actions.items():
+            self.check(seat, action)
+        shown = self._shown_of(actions) if len(actions) == len(self.to_move) else {}
+        announced = self._announcements = []
+        try:
+            self.apply(actions)
+        finally:
+            self._announcements = None
+        return Step(dict(actions), dict(shown), announced)
 
     def clone(self) -> Self:
         """An independent copy. Tuples and frozen dataclasses are shared, so they must hold nothing that changes."""
@@ -79,6 +96,10 @@ class State(ABC):
         """The legal action that the rules give a late or illegal move. With None, the referee's forfeits apply."""
         return None
 
+    def is_behind_a_screen(self) -> bool:
+        """Whether a seat is midway through a move whose parts are secret. Spectators aren't shown such a position."""
+        return False
+
     @abstractmethod
     def _actions(self, seat: int) -> Sequence[str]:
         """The legal actions of a seat to move: at least one, in an order that depends on its view alone."""
@@ -90,6 +111,15 @@ class State(ABC):
     def _why_illegal(self, seat: int, action: str) -> str | None:
         """The rule that forbids an action, which may be any text. The answer must give away no secret."""
         return None
+
+    def _shown_of(self, actions: Mapping[int, str]) -> Mapping[int, str]:
+        """By seat, what the others see of legal actions that are about to be played. Of one left out, nothing."""
+        return actions if self.actions_are_open else {}
+
+    def _announce_to_all(self, line: str) -> None:
+        """Add to every history, for something that the table sees and the actions don't tell."""
+        if self._announcements is not None:
+            self._announcements.append(line)
 
     def _finish(self, merits: Sequence[Any], reason: str) -> None:
         """End the match, with the seats ranked by merit, highest first."""

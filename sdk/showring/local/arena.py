@@ -8,12 +8,12 @@ from time import monotonic
 
 import msgspec
 
-from showring.bot import Bot, Turn
-from showring.bots.faults import answer_of, report_crash
+from showring.bot import Bot, MatchFacts, Turn
+from showring.bots.faults import answer_of, report_crash, say_goodbye
 from showring.errors import ShowringError
-from showring.games import Game, Outcome, Rng
+from showring.games import Game
 from showring.games.rng import Seed
-from showring.match import Cause, Clock, Match
+from showring.match import Cause, Clock, Match, bot_seed
 
 BotMaker = Callable[[], Bot]
 
@@ -31,12 +31,11 @@ class Proxy(Bot):
 
     #: What its latest answer took, on its own clock.
     thought_ms = 0
+    #: For the chance of the bot that it stands for.
+    random_seed = 0
 
     @abstractmethod
     def hear_refusal(self, seat: int, reason: str) -> None: ...
-
-    @abstractmethod
-    def hear_outcome(self, seat: int, outcome: Outcome) -> None: ...
 
 
 class Startable(ABC):
@@ -53,11 +52,13 @@ class Startable(ABC):
 class Arena:
     """A match and its bots. A bot in this process can't be interrupted, so it is judged when it answers."""
 
-    def __init__(self, match: Match, makers: Sequence[BotMaker], name: str = "") -> None:
+    def __init__(
+        self, match: Match, makers: Sequence[BotMaker], name: str = "", players: Sequence[str] = (), match_id: int = 1
+    ) -> None:
         self._match, self._makers, self._name = match, makers, name or f"with seed {match.seed}"
+        self._id, self._players = match_id, players or [f"local/seat{seat}" for seat in range(match.game.seats)]
         self._bots: dict[int, Bot] = {}
-        # Drawn one way from the seed, so that a bot's own dice say nothing of the deal.
-        self._randoms = [Random(Rng(match.seed, f"bot {seat}").below(1 << 32)) for seat in range(match.game.seats)]
+        self._randoms = [Random(bot_seed(match.seed, seat)) for seat in range(match.game.seats)]
 
     def play(self, until: int | None = None) -> None:
         """Play to the end, or `until` a seat is to move for which the caller answers."""
@@ -66,21 +67,38 @@ class Arena:
             if match.waiting[0] == until:
                 return
             self._ask(match.waiting[0])
-        for seat, bot in self._bots.items():
+        for bot in self._bots.values():
+            say_goodbye(bot, match.outcome)
+
+    def turn_of(self, seat: int) -> Turn:
+        """A waiting seat's decision, whose clock starts now."""
+        match = self._match
+        view, legal = msgspec.json.encode(match.state.view(seat)), match.state.legal_actions(seat)
+        seconds = match.time_left_ms(seat) / 1000
+        return Turn(match.game, seat, view, legal, seconds, self._randoms[seat], match.history(seat))
+
+    def bot_in(self, seat: int) -> Bot:
+        """It is made, and told of the match, when it is first wanted."""
+        if seat not in self._bots:
+            match = self._match
+            bot = self._bots[seat] = self._makers[seat]()
             if isinstance(bot, Proxy):
-                bot.hear_outcome(seat, match.outcome)
+                bot.random_seed = bot_seed(match.seed, seat)
+            bot.on_match_start(MatchFacts(self._id, match.game, seat, list(self._players), match.clock))
+        return self._bots[seat]
 
     def _ask(self, seat: int) -> None:
         match, name = self._match, self._name
-        view, legal = msgspec.json.encode(match.state.view(seat)), match.state.legal_actions(seat)
+        turn = self.turn_of(seat)
         try:
             if seat not in self._bots and isinstance(maker := self._makers[seat], Startable):
                 maker.start()
-            turn = Turn(match.game, seat, view, legal, match.time_left_ms(seat) / 1000, self._randoms[seat])
+                turn = self.turn_of(seat)
             asked = monotonic()
-            if seat not in self._bots:
-                self._bots[seat] = self._makers[seat]()
-            action = answer_of(self._bots[seat], turn)
+            try:
+                action = answer_of(self.bot_in(seat), turn)
+            finally:
+                match.keep_note(seat, turn.noted)
         except OutOfTime:
             match.time_out(seat)
         except Resigned as reason:
@@ -98,7 +116,15 @@ class Arena:
                     bot.hear_refusal(seat, refusal)
 
 
-def play_match(game: Game, makers: Sequence[BotMaker], seed: Seed, clock: Clock, name: str = "") -> Match:
+def play_match(
+    game: Game,
+    makers: Sequence[BotMaker],
+    seed: Seed,
+    clock: Clock,
+    name: str = "",
+    players: Sequence[str] = (),
+    match_id: int = 1,
+) -> Match:
     match = Match(game, seed, clock)
-    Arena(match, makers, name).play()
+    Arena(match, makers, name, players, match_id).play()
     return match

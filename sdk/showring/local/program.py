@@ -8,7 +8,6 @@ from collections.abc import Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import astuple
-from itertools import count
 from queue import SimpleQueue
 from threading import Thread
 from time import monotonic
@@ -16,7 +15,7 @@ from typing import Any
 
 import msgspec
 
-from showring.bot import Turn
+from showring.bot import MatchFacts, Turn
 from showring.bots.loading import BadBot
 from showring.games import Game, Outcome
 from showring.local.arena import OutOfTime, Proxy, Resigned, Startable
@@ -50,7 +49,8 @@ class Program(Startable):
     def __init__(self, launcher: Launcher, game: Game, clock: Clock | None) -> None:
         self.setup = games_pb2.Setup(game=game.slug, seats=game.seats, options_json=json.dumps(game.options))
         self.setup.clock.move_ms, self.setup.clock.bank_ms = astuple(clock or Clock())
-        self._launcher, self._match_ids = launcher, count(1)
+        self._launcher, self._latest_id = launcher, 0
+        self._seats_given: set[int] = set()
         #: With None for the end of `_carry`.
         self._reports: SimpleQueue[Report | None] = SimpleQueue()
         self._session = Session(self._reports.put, Timing(late_ms=0 if clock else UNTIMED_MS), monotonic())
@@ -61,7 +61,14 @@ class Program(Startable):
         self._thread.start()
 
     def __call__(self) -> Proxy:
-        return _Seat(self, next(self._match_ids))
+        return _Seat(self)
+
+    def id_for(self, match: MatchFacts) -> int:
+        """The match's own id, unless the program has played under it, when a late answer could be taken for new."""
+        if match.id > self._latest_id or match.seat in self._seats_given:
+            self._latest_id, self._seats_given = max(match.id, self._latest_id + 1), set()
+        self._seats_given.add(match.seat)
+        return self._latest_id
 
     def start(self) -> None:
         if not self._carrying or self._carrying.done():
@@ -72,7 +79,11 @@ class Program(Startable):
         self._loop.call_soon_threadsafe(self._session.ask, question, monotonic())
         while not self._carrying.done():
             report = self._reports.get()
-            if report and (report.match_id, report.turn) == (question.match_id, question.turn):
+            if report and (report.match_id, report.seat, report.turn) == (
+                question.match_id,
+                question.seat,
+                question.turn,
+            ):
                 return report
         self._loop.call_soon_threadsafe(self._session.forget, question.match_id, question.seat)
         raise Resigned(self._carrying.exception() or f"{self._launcher.shown} {self._carrying.result()}")
@@ -154,20 +165,29 @@ class GrpcProgram(Program):
 
 
 class _Seat(Proxy):
-    def __init__(self, program: Program, match_id: int) -> None:
-        self._program, self._match_id = program, match_id
-        self._turn = 0
+    def __init__(self, program: Program) -> None:
+        self._program, self._turn = program, 0
+
+    def on_match_start(self, match: MatchFacts) -> None:
+        self._match_id, self._seat = self._program.id_for(match), match.seat
+        started = pb.MatchStarted(
+            match_id=self._match_id,
+            seat=match.seat,
+            setup=self._program.setup,
+            players=match.players,
+            random_seed=self.random_seed,
+        )
+        self._started = encode(match_started=started)
 
     def act(self, turn: Turn) -> str:
         self._turn += 1
         match_id, seat, number, time_left_ms = self._match_id, turn.seat, self._turn, int(turn.time_left * 1000)
-        players = [f"{NAME}/seat{other}" for other in range(turn.game.seats)]
-        started = pb.MatchStarted(match_id=match_id, seat=seat, setup=self._program.setup, players=players)
         asked = pb.Turn(match_id=match_id, seat=seat, turn=number, time_left_ms=time_left_ms)
         asked.view_json = msgspec.json.encode(turn.view).decode()
         asked.legal_actions.extend(turn.legal_actions)
-        events = encode(match_started=started), encode(turn=asked)
-        report = self._program.ask(Question(match_id, seat, number, time_left_ms, *events))
+        events = self._started, encode(turn=asked)
+        report = self._program.ask(Question(match_id, seat, number, time_left_ms, *events, tuple(turn.history)))
+        turn.noted = report.note
         if report.verdict is Verdict.RESIGNED:
             raise Resigned(self._program.resignation)
         if report.verdict is Verdict.TIMED_OUT:
@@ -181,5 +201,7 @@ class _Seat(Proxy):
         )
         self._program.tell(encode(refusal=refusal))
 
-    def hear_outcome(self, seat: int, outcome: Outcome) -> None:
-        self._program.end_match(pb.MatchEnded(match_id=self._match_id, seat=seat, outcome=outcome_message(outcome)))
+    def on_match_end(self, outcome: Outcome | None) -> None:
+        self._program.end_match(
+            pb.MatchEnded(match_id=self._match_id, seat=self._seat, outcome=outcome_message(outcome))
+        )

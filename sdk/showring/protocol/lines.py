@@ -3,12 +3,13 @@
 import json
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
 
 from showring.errors import printable
+from showring.games.history import Seen
 from showring.protocol.errors import StreamError
 from showring.protocol.limits import LINE_BYTES
 from showring.protocol.messages import options_of
@@ -78,9 +79,21 @@ class Conversation:
 
 def start_line(started: pb.MatchStarted) -> bytes:
     setup = started.setup
-    about = {"match": started.match_id, "seat": started.seat, "game": setup.game, "seats": setup.seats}
+    about: dict[str, object] = {
+        "match": started.match_id,
+        "seat": started.seat,
+        "game": setup.game,
+        "seats": setup.seats,
+    }
     clock = {"move_ms": setup.clock.move_ms, "bank_ms": setup.clock.bank_ms}
-    return _line("start", {**about, "options": options_of(setup.options_json), "players": [*started.players], **clock})
+    about |= {"options": options_of(setup.options_json), "players": [*started.players], **clock}
+    return _line("start", about | ({"random_seed": started.random_seed} if started.HasField("random_seed") else {}))
+
+
+def seen_lines(items: Iterable[Seen]) -> bytes:
+    return "".join(
+        f"seen {-1 if seat is None else seat} {_LINE_BREAK.sub(' ', text)}\n" for seat, text in items
+    ).encode()
 
 
 def end_line(ended: pb.MatchEnded) -> bytes:

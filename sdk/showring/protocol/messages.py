@@ -1,5 +1,6 @@
 """Between the protocol's messages and our own types."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -7,6 +8,7 @@ import msgspec
 from showring.games import Game, Outcome
 from showring.games.catalogue import load_with
 from showring.games.game import BadSetup, OptionValue
+from showring.games.history import Seen
 from showring.match import Clock
 from showring.v1 import games_pb2, play_pb2
 
@@ -29,6 +31,23 @@ def options_of(options_json: str) -> dict[str, OptionValue]:
 
 def clock_of(setup: games_pb2.Setup) -> Clock:
     return Clock(setup.clock.move_ms, setup.clock.bank_ms) if setup.HasField("clock") else Clock()
+
+
+def add_seen(history: list[Seen], turn: play_pb2.Turn) -> None:
+    """Bring a seat's history up to date. A turn that comes twice does no harm."""
+    history[turn.seen_from :] = [Seen(item.seat if item.HasField("seat") else None, item.text) for item in turn.seen]
+
+
+def set_seen(turn: play_pb2.Turn, start: int, items: Iterable[Seen]) -> None:
+    turn.seen_from = start
+    del turn.seen[:]
+    for seat, text in items:
+        turn.seen.add(seat=seat, text=text)
+
+
+def outcome_of(ended: play_pb2.MatchEnded) -> Outcome | None:
+    outcome = ended.outcome
+    return Outcome([*outcome.ranks], [*outcome.scores], outcome.reason) if ended.HasField("outcome") else None
 
 
 def outcome_message(outcome: Outcome | None) -> games_pb2.Outcome | None:

@@ -11,9 +11,11 @@ from typing import NamedTuple
 import msgspec
 
 from showring.allowance import Allowance
+from showring.games.history import Seen
+from showring.match import NOTE_LENGTH
 from showring.protocol import limits
 from showring.protocol.errors import Silent, StreamError, TooMuch
-from showring.protocol.messages import encode
+from showring.protocol.messages import encode, set_seen
 from showring.v1 import play_pb2 as pb
 
 #: A seat whose ending never reached the session is forgotten this long after its last turn.
@@ -31,6 +33,9 @@ class Question(msgspec.Struct, array_like=True):
     time_left_ms: int
     match_started: bytes
     event: bytes
+    #: The seat's history from item `seen_from` on, which must cover all that the stream hasn't been sent.
+    seen: tuple[Seen, ...] = ()
+    seen_from: int = 0
 
 
 class Verdict(IntEnum):
@@ -50,6 +55,7 @@ class Report(msgspec.Struct, tag=3, array_like=True):
     ms: int
     action: str = ""
     away_ms: int = 0
+    note: str = ""
 
 
 class Timing(NamedTuple):
@@ -65,6 +71,8 @@ class Timing(NamedTuple):
 class _Turn:
     question: Question
     asked_at: float
+    #: How many items of the seat's history this stream has been sent.
+    told: int = 0
     #: Seconds of it for which the bot was silent, against its promise.
     away: float = 0.0
     is_held: bool = False
@@ -129,8 +137,9 @@ class Session:
         self.tell(self._welcome)
         for turn in self._turns.values():
             self.tell(turn.question.match_started)
+            turn.told = 0
             if turn.report is None:
-                (event,) = pb.RefereeMessage.FromString(turn.question.event).events
+                (event,) = pb.RefereeMessage.FromString(_with_news(turn)).events
                 event.turn.time_left_ms = self.time_left_ms(event.turn, now)
                 self.tell(encode(turn=event.turn))
 
@@ -141,8 +150,8 @@ class Session:
             if known.report:
                 self._on_report(known.report)
         else:
-            self._turns[question.match_id, question.seat] = _Turn(question, now)
-            self.tell(question.event if known else question.match_started + question.event)
+            turn = self._turns[question.match_id, question.seat] = _Turn(question, now, known.told if known else 0)
+            self.tell(_with_news(turn) if known else question.match_started + _with_news(turn))
 
     def tell(self, event: bytes) -> None:
         if event:
@@ -225,15 +234,16 @@ class Session:
         if not (turn and turn.question.turn == answer.turn and turn.report is None):
             self.tell(encode(refusal=_refusal(answer, is_seated=turn is not None)))
             return False
+        note = answer.note[:NOTE_LENGTH]
         if isinstance(answer, pb.Move):
             thought_ms = answer.thought_ms if answer.HasField("thought_ms") else None
-            self._report(turn, Verdict.ANSWERED, now, answer.action[: limits.ACTION_LENGTH], thought_ms)
+            self._report(turn, Verdict.ANSWERED, now, answer.action[: limits.ACTION_LENGTH], thought_ms, note)
         else:
-            self._report(turn, Verdict.TIMED_OUT if answer.out_of_time else Verdict.RESIGNED, now)
+            self._report(turn, Verdict.TIMED_OUT if answer.out_of_time else Verdict.RESIGNED, now, note=note)
         return True
 
     def _report(
-        self, turn: _Turn, verdict: Verdict, now: float, action: str = "", thought_ms: int | None = None
+        self, turn: _Turn, verdict: Verdict, now: float, action: str = "", thought_ms: int | None = None, note: str = ""
     ) -> None:
         taken, away = _ms(now - turn.asked_at), _ms(turn.away)
         # Lag is what the bot didn't spend thinking. A stream that went silent gets the benefit of the doubt.
@@ -241,9 +251,20 @@ class Session:
         ms = max(min(thought_ms or 0, taken), taken - away - lag)
         question = turn.question
         turn.report = Report(
-            question.match_id, question.seat, question.turn, verdict, ms, action, min(away, taken - ms)
+            question.match_id, question.seat, question.turn, verdict, ms, action, min(away, taken - ms), note
         )
         self._on_report(turn.report)
+
+
+def _with_news(turn: _Turn) -> bytes:
+    """The turn's event, with the part of the history that the stream lacks, which then counts as sent."""
+    question = turn.question
+    start, turn.told = max(turn.told, question.seen_from), question.seen_from + len(question.seen)
+    if not turn.told:
+        return question.event
+    message = pb.RefereeMessage.FromString(question.event)
+    set_seen(message.events[0].turn, start, question.seen[start - question.seen_from :])
+    return message.SerializeToString()
 
 
 def _refusal(answer: pb.Move | pb.Resignation, *, is_seated: bool) -> pb.Refusal:

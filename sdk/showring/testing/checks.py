@@ -20,6 +20,8 @@ from showring.testing.play import everything_seen, fingerprint, random_actions, 
 MOST_STEPS = 50_000
 MOST_ACTIONS = 1_500
 SAMPLES = 4
+#: A history is compared with those of this many other actions, the most alike in their words.
+ALIKE = 8
 NONSENSE = ("", " ", "no such action", "\0", "\N{SHEEP} a1", "9" * 5_000)
 
 
@@ -75,6 +77,7 @@ def _check_match(game: Game, seed: int, positions: int, secrets: dict[str, bool]
             _check_legal_actions(game, state, rng)
             _check_illegal_actions(game, state, rng, rng.shuffled(played)[:20])
             _check_samples(game, state, rng, secrets)
+            _check_history(game, state, Rng(number, "history"))
         state.apply(actions)
     _check_views(game, state)
     _check_features(game, state)
@@ -202,6 +205,28 @@ def _check_samples(game: Game, state: State, rng: Rng, secrets: dict[str, bool])
             guesses = {repr(sample.hidden_from(seat).get(name)) for sample in samples}
             secrets[name] = secrets.get(name, False) or len(guesses) > 1
     _play_to_end(game, samples[0], 0)
+
+
+def _check_history(game: Game, state: State, rng: Rng) -> None:
+    """Where two steps differ only in what is hidden from a seat, its history must not tell them apart."""
+    actions, mover = random_actions(state, rng), rng.choice(state.to_move)
+    witness = rng.choice([seat for seat in range(game.seats) if seat != mover] or [mover])
+    samples = [game.sample_state(state.view(witness), seed) for seed in range(2)]
+
+    def after(start: State, actions: dict[int, str]) -> tuple[object, object, object]:
+        played = start.clone()
+        step = played.apply_witnessed(actions)
+        _require(all(item.text.isprintable() for item in step.seen_by(None)), "a history's item is not one line")
+        return played.view(witness), played.hidden_from(witness), step.seen_by(witness)
+
+    view, hidden, seen = after(state, actions)
+    legal = state.legal_actions(mover)
+    alike = sorted(legal, key=lambda other: len(set(other.split()) ^ set(actions[mover].split())))[1 : 1 + ALIKE]
+    others = [(state, {**actions, mover: action}) for action in alike if mover != witness]
+    others += [(s, actions) for s in samples if all(actions[seat] in s.legal_actions(seat) for seat in actions)]
+    for other_view, other_hidden, other_seen in (after(*other) for other in others):
+        is_secret = other_view == view and other_hidden != hidden
+        _require(other_seen == seen or not is_secret, f"seat {witness}'s history gives a secret away in {seen}")
 
 
 _FINGERPRINTS = """

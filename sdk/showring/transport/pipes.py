@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
 
 from showring.errors import printable
+from showring.games.history import Seen
 from showring.protocol import lines
 from showring.protocol.errors import StreamError
 from showring.protocol.limits import START_SECONDS
+from showring.protocol.messages import add_seen
 from showring.protocol.session import Session
 from showring.v1 import play_pb2 as pb
 
@@ -50,6 +52,9 @@ class _Seat:
     #: None once it has failed.
     process: _Process | None = None
     turn: pb.Turn | None = None
+    history: list[Seen] = field(default_factory=list)
+    #: How much of the history its process has been given.
+    told: int = 0
 
 
 class LineAdapter:
@@ -134,6 +139,7 @@ class LineAdapter:
         match event.WhichOneof("event"):
             case "turn" if seat := self._seats.get((event.turn.match_id, event.turn.seat)):
                 seat.turn = event.turn
+                add_seen(seat.history, event.turn)
                 self._ask(seat)
             case "match_started" if (
                 key := (event.match_started.match_id, event.match_started.seat)
@@ -147,7 +153,7 @@ class LineAdapter:
 
     def _sit_down(self, seat: _Seat) -> None:
         process = next((process for process in self._processes if not process.seat), None) or self._start()
-        process.seat, seat.process = seat, process
+        process.seat, seat.process, seat.told = seat, process, 0
         if process.talk.is_ready:
             self._write(process, lines.start_line(seat.started))
 
@@ -159,7 +165,8 @@ class LineAdapter:
             self._send(pb.BotEvent(resignation=pb.Resignation(match_id=turn.match_id, seat=turn.seat, turn=turn.turn)))
         elif process.talk.is_ready:
             self._session.release_clock(turn, now)
-            self._write(process, process.talk.ask(turn, self._session.time_left_ms(turn, now)))
+            news, seat.told = lines.seen_lines(seat.history[seat.told :]), len(seat.history)
+            self._write(process, news + process.talk.ask(turn, self._session.time_left_ms(turn, now)))
         elif self._owns_clock:
             self._session.hold_clock(turn)
 

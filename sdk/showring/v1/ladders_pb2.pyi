@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from showring.v1 import games_pb2 as _games_pb2
+from showring.v1 import play_pb2 as _play_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -400,7 +401,9 @@ class Replay(_message.Message):
 
     REPLAY_JSON_FIELD_NUMBER: _builtins.int
     replay_json: _builtins.str
-    """{"format", "game", "rules_version", "options", "seed", "players", "moves", "forfeits", "outcome"}"""
+    """{"format", "game", "rules_version", "options", "seed", "players", "moves", "forfeits", "outcome"}, and "times_ms",
+    which has what each move took, unless the match was played under release 0.1.
+    """
     def __init__(
         self,
         *,
@@ -420,18 +423,24 @@ class Frame(_message.Message):
 
     MOVES_FIELD_NUMBER: _builtins.int
     VIEW_JSON_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     moves: _builtins.int
     """How many moves have been made."""
     view_json: _builtins.str
+    @_builtins.property
+    def seen(self) -> _containers.RepeatedCompositeFieldContainer[_play_pb2.Seen]:
+        """What the public has witnessed since the frame before."""
+
     def __init__(
         self,
         *,
         moves: _builtins.int = ...,
         view_json: _builtins.str = ...,
+        seen: _abc.Iterable[_play_pb2.Seen] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["moves", b"moves", "view_json", b"view_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["moves", b"moves", "seen", b"seen", "view_json", b"view_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -96,7 +96,8 @@ class LaddersServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchMatch(self, request, context):
-        """The public view from the match's start, a frame for each step. The stream ends when the match does.
+        """The public view from the match's start, a frame for each step that the rules let it see. The stream ends when the
+        match does.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

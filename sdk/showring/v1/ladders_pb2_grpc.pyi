@@ -41,7 +41,9 @@ class LaddersStub:
     ExportMatches: _grpc.UnaryUnaryMultiCallable[_ladders_pb2.ExportMatchesRequest, _ladders_pb2.ExportPage]
     """A page of a season's finished matches with their moves, in the order in which they were rated."""
     WatchMatch: _grpc.UnaryStreamMultiCallable[_ladders_pb2.MatchRequest, _ladders_pb2.Frame]
-    """The public view from the match's start, a frame for each step. The stream ends when the match does."""
+    """The public view from the match's start, a frame for each step that the rules let it see. The stream ends when the
+    match does.
+    """
 
 @_typing.type_check_only
 class LaddersAsyncStub(LaddersStub):
@@ -56,7 +58,9 @@ class LaddersAsyncStub(LaddersStub):
     ExportMatches: _aio.UnaryUnaryMultiCallable[_ladders_pb2.ExportMatchesRequest, _ladders_pb2.ExportPage]  # type: ignore[assignment]
     """A page of a season's finished matches with their moves, in the order in which they were rated."""
     WatchMatch: _aio.UnaryStreamMultiCallable[_ladders_pb2.MatchRequest, _ladders_pb2.Frame]  # type: ignore[assignment]
-    """The public view from the match's start, a frame for each step. The stream ends when the match does."""
+    """The public view from the match's start, a frame for each step that the rules let it see. The stream ends when the
+    match does.
+    """
 
 class LaddersServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
@@ -110,6 +114,8 @@ class LaddersServicer(metaclass=_abc_1.ABCMeta):
         request: _ladders_pb2.MatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_ladders_pb2.Frame], _abc.AsyncIterator[_ladders_pb2.Frame]]:
-        """The public view from the match's start, a frame for each step. The stream ends when the match does."""
+        """The public view from the match's start, a frame for each step that the rules let it see. The stream ends when the
+        match does.
+        """
 
 def add_LaddersServicer_to_server(servicer: LaddersServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

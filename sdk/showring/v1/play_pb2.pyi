@@ -249,11 +249,16 @@ class MatchStarted(_message.Message):
     SETUP_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
     SEED_HASH_FIELD_NUMBER: _builtins.int
+    RANDOM_SEED_FIELD_NUMBER: _builtins.int
     match_id: _builtins.int
     seat: _builtins.int
     """Seats count from 0."""
     seed_hash: _builtins.str
     """The SHA-256 of the seed's text, in hex. The seed itself appears only in the finished replay."""
+    random_seed: _builtins.int
+    """A bot that seeds its own chance with this can be made to repeat its moves by `showring replay --bot`. It differs
+    by seat, and says nothing of the match's seed.
+    """
     @_builtins.property
     def setup(self) -> _games_pb2.Setup: ...
     @_builtins.property
@@ -268,12 +273,15 @@ class MatchStarted(_message.Message):
         setup: _games_pb2.Setup | None = ...,
         players: _abc.Iterable[_builtins.str] | None = ...,
         seed_hash: _builtins.str = ...,
+        random_seed: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_random_seed", b"_random_seed", "random_seed", b"random_seed", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "players", b"players", "seat", b"seat", "seed_hash", b"seed_hash", "setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_random_seed", b"_random_seed", "match_id", b"match_id", "players", b"players", "random_seed", b"random_seed", "seat", b"seat", "seed_hash", b"seed_hash", "setup", b"setup"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__random_seed: _TypeAlias = _typing.Literal["random_seed"]  # noqa: Y015
+    _WhichOneofArgType__random_seed: _TypeAlias = _typing.Literal["_random_seed", b"_random_seed"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__random_seed) -> _WhichOneofReturnType__random_seed | None: ...
 
 Global___MatchStarted: _TypeAlias = MatchStarted  # noqa: Y015
 
@@ -289,6 +297,8 @@ class Turn(_message.Message):
     VIEW_JSON_FIELD_NUMBER: _builtins.int
     LEGAL_ACTIONS_FIELD_NUMBER: _builtins.int
     TIME_LEFT_MS_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    SEEN_FROM_FIELD_NUMBER: _builtins.int
     match_id: _builtins.int
     seat: _builtins.int
     turn: _builtins.int
@@ -297,9 +307,15 @@ class Turn(_message.Message):
     """What this seat may know, as JSON. Game.view_schema_json describes it."""
     time_left_ms: _builtins.int
     """This decision's time plus the whole bank. A bot whose moves give thought_ms can use all of it."""
+    seen_from: _builtins.int
+    """How many items of the history come before those. Cut yours to this length, and add them."""
     @_builtins.property
     def legal_actions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Never empty."""
+
+    @_builtins.property
+    def seen(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seen]:
+        """What this seat has witnessed since its last Turn on this stream. On a new stream, that is its whole history."""
 
     def __init__(
         self,
@@ -310,14 +326,44 @@ class Turn(_message.Message):
         view_json: _builtins.str = ...,
         legal_actions: _abc.Iterable[_builtins.str] | None = ...,
         time_left_ms: _builtins.int = ...,
+        seen: _abc.Iterable[Global___Seen] | None = ...,
+        seen_from: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["legal_actions", b"legal_actions", "match_id", b"match_id", "seat", b"seat", "time_left_ms", b"time_left_ms", "turn", b"turn", "view_json", b"view_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["legal_actions", b"legal_actions", "match_id", b"match_id", "seat", b"seat", "seen", b"seen", "seen_from", b"seen_from", "time_left_ms", b"time_left_ms", "turn", b"turn", "view_json", b"view_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Turn: _TypeAlias = Turn  # noqa: Y015
+
+@_typing.final
+class Seen(_message.Message):
+    """An action, or as much of it as the rules show to others."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Who took it. Unset for something that the game announces, such as an auction's result."""
+    text: _builtins.str
+    """One line."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int | None = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___Seen: _TypeAlias = Seen  # noqa: Y015
 
 @_typing.final
 class Move(_message.Message):
@@ -330,6 +376,7 @@ class Move(_message.Message):
     TURN_FIELD_NUMBER: _builtins.int
     ACTION_FIELD_NUMBER: _builtins.int
     THOUGHT_MS_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.int
     seat: _builtins.int
     turn: _builtins.int
@@ -338,6 +385,8 @@ class Move(_message.Message):
     """How long the bot had the Turn, by its own watch. The referee takes the rest of the time that it measured for lag,
     and leaves up to 400 ms of that off the clock. Without this, the bot pays for its lag.
     """
+    note: _builtins.str
+    """Shown beside this move to the bot's owner alone. 1,000 characters are kept, and 32,000 for a seat in one match."""
     def __init__(
         self,
         *,
@@ -346,10 +395,11 @@ class Move(_message.Message):
         turn: _builtins.int = ...,
         action: _builtins.str = ...,
         thought_ms: _builtins.int | None = ...,
+        note: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_thought_ms", b"_thought_ms", "thought_ms", b"thought_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_thought_ms", b"_thought_ms", "action", b"action", "match_id", b"match_id", "seat", b"seat", "thought_ms", b"thought_ms", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_thought_ms", b"_thought_ms", "action", b"action", "match_id", b"match_id", "note", b"note", "seat", b"seat", "thought_ms", b"thought_ms", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__thought_ms: _TypeAlias = _typing.Literal["thought_ms"]  # noqa: Y015
     _WhichOneofArgType__thought_ms: _TypeAlias = _typing.Literal["_thought_ms", b"_thought_ms"]  # noqa: Y015
@@ -367,11 +417,14 @@ class Resignation(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     OUT_OF_TIME_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.int
     seat: _builtins.int
     turn: _builtins.int
     out_of_time: _builtins.bool
     """Gives up this turn's time instead, with whatever follows from that in the game."""
+    note: _builtins.str
+    """As a Move's."""
     def __init__(
         self,
         *,
@@ -379,10 +432,11 @@ class Resignation(_message.Message):
         seat: _builtins.int = ...,
         turn: _builtins.int = ...,
         out_of_time: _builtins.bool = ...,
+        note: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "out_of_time", b"out_of_time", "seat", b"seat", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "note", b"note", "out_of_time", b"out_of_time", "seat", b"seat", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -65,13 +65,25 @@ def _move_rows(replay: Replay, linked: bool) -> Iterator[Html]:
         # The keys reach every move, so a thousand links needn't stand in the way of Tab.
         return tag("a", *parts, href=f"?move={made}", tabindex=-1, data_go=made) if linked else tag("div", *parts)
 
+    def notes(number: int) -> list[Html]:
+        return [
+            tag("p", note.text, class_="said refused" if note.refused else "said") for note in replay.notes_on(number)
+        ]
+
     for made in range(len(replay.moves) + 1):
         if made:
             move, number = replay.moves[made - 1], tag("span", made, class_="number")
-            whose = tag("span", "stand-in", class_="tag") if made in stand_ins else None
+            took = tag("span", replay.time_of(made), class_="took") if replay.times_ms else None
+            whose = tag("span", "stand-in", class_="tag") if made in stand_ins else took
             parts = number, seat_badge(move.seat, replay.game), tag("code", move.action), whose
-            yield tag("li", row(made, *parts), data_move=made, data_seat=move.seat)
+            yield tag("li", row(made, *parts), *notes(made), data_move=made, data_seat=move.seat)
         for forfeit in replay.forfeits:
             if forfeit.move == made:
                 words = f"Seat {forfeit.seat} forfeits: {forfeit.cause}"
-                yield tag("li", row(made, words), class_="forfeit", data_after=made)
+                yield tag(
+                    "li",
+                    row(made, words),
+                    *notes(made + 1 if made == len(replay.moves) else 0),
+                    class_="forfeit",
+                    data_after=made,
+                )

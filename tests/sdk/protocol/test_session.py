@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from showring import games
+from showring.games.history import Seen
 from showring.match import Cause, Clock, Match
 from showring.protocol import limits
 from showring.protocol.errors import Silent, TooMuch
@@ -109,3 +110,18 @@ def test_a_new_stream_is_told_the_time_that_is_really_left():
     session.begin_stream(0.25)
     started, asked = pb.RefereeMessage.FromString(session.take_output(0.25)).events
     assert (started.WhichOneof("event"), asked.turn.time_left_ms) == ("match_started", 750)
+
+
+def test_only_new_history_is_sent_until_there_is_a_new_stream():
+    session, history = Bench().session, (Seen(0, "bid 1"), Seen(None, "seat 0 wins"), Seen(1, "pass"))
+
+    def sent():
+        asked = pb.RefereeMessage.FromString(session.take_output(0)).events[-1].turn
+        return asked.seen_from, [item.text for item in asked.seen]
+
+    for turn, known, expected in [(1, 2, (0, ["bid 1", "seat 0 wins"])), (2, 2, (2, [])), (3, 3, (2, ["pass"]))]:
+        event = encode(turn=pb.Turn(match_id=7, seat=1, turn=turn))
+        session.ask(Question(7, 1, turn, 1_000, b"", event, history[:known]), 0)
+        assert sent() == expected
+    session.begin_stream(0)
+    assert sent() == (0, ["bid 1", "seat 0 wins", "pass"])

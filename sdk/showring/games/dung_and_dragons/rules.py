@@ -141,6 +141,9 @@ class DungAndDragonsState(State):
         standing = dict.fromkeys(ranch.buildings if self.phase == "build" else ())
         return [*plays, *(f"remove {card}" for card in standing if ranch.cost(card, seat) <= ranch.bank), "done"]
 
+    def _shown_of(self, actions: Mapping[int, str]) -> Mapping[int, str]:
+        return {seat: _face_down(*action.split()) for seat, action in actions.items()}
+
     def _play(self, actions: Mapping[int, str]) -> None:
         if self.phase == "duty":
             self._reveal([actions[seat] for seat in range(self.seats)])
@@ -221,7 +224,7 @@ class DungAndDragonsState(State):
 
     def _shovel(self, seat: int, stables: list[Stable]) -> None:
         banked = self.ranch.shovel(stables, SHOVELFULS[self._crew(seat)] + ("mucking" in self.ranch.skills[seat]))
-        self.news.append(f"seat {seat} shoveled {banked} to the bank")
+        self._announce(f"seat {seat} shoveled {banked} to the bank")
         self.left = 0
 
     def _serve(self) -> None:
@@ -271,12 +274,12 @@ class DungAndDragonsState(State):
             self.drawn.remove(card)
         self._lay_face_down(seat, self.drawn)
         self.drawn, self.left = [], 0
-        self.news.append(f"seat {seat} shopped and kept {len(kept)}")
+        self._announce(f"seat {seat} shopped and kept {len(kept)}")
 
     def _inspect(self, category: str) -> None:
         grade = self.ranch.grades()[category]
         self.grades[category].append(grade)
-        self.news.append(f"the {category} inspector gave {LETTERS[grade]}")
+        self._announce(f"the {category} inspector gave {LETTERS[grade]}")
 
     def _end_day(self) -> None:
         self._healthcare()
@@ -289,11 +292,15 @@ class DungAndDragonsState(State):
     def _healthcare(self) -> None:
         for number, stable in enumerate(self.ranch.stables):
             if stable.dragon and stable.chips > stable.capacity:
-                self.news.append(f"the dragon in stable {number} {'ran away' if stable.sick else 'fell sick'}")
+                self._announce(f"the dragon in stable {number} {'ran away' if stable.sick else 'fell sick'}")
                 if stable.sick:
                     self.lost.append(stable.dragon)
                     stable.dragon = None
                 stable.sick = stable.dragon is not None
+
+    def _announce(self, line: str) -> None:
+        self.news.append(line)
+        self._announce_to_all(line)
 
     def close(self) -> None:
         self.phase, self.queue = "over", []
@@ -350,3 +357,10 @@ _CARD_RULES = {
 
 def _choices(verb: str, cards: list[str], count: int) -> list[str]:
     return [f"{verb} {' '.join(chosen) or 'nothing'}" for chosen in dict.fromkeys(combinations(cards, count))]
+
+
+def _face_down(verb: str, *words: str) -> str:
+    """An action without the names of the cards that the others don't see."""
+    if verb in ("keep", "discard"):
+        return f"{verb} {sum(word != 'nothing' for word in words)}"
+    return " ".join([verb, *(words[1:] if verb == "feed" else words)])

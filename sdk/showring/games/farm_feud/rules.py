@@ -22,6 +22,7 @@ SEATS = (0, 1)
 
 class FarmFeudState(State):
     useful_lead = 12.0
+    actions_are_open = True
 
     def __init__(self, rng: Rng) -> None:
         self.rng = rng

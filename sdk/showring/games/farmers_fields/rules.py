@@ -126,6 +126,9 @@ class FieldsState(State):
         ways = Harvest(self.land, len(self.guardians)).ways_to_discard(self._picks_of(seat))
         return [*(" ".join(["rush", *crops]) for crops in ways), SKIP]
 
+    def _shown_of(self, actions: Mapping[int, str]) -> Mapping[int, str]:
+        return actions if self.reckoning else {}
+
     def _play(self, actions: Mapping[int, str]) -> None:
         if self.reckoning:
             choices = {seat: None if action == SKIP else int(action.split()[1]) for seat, action in actions.items()}

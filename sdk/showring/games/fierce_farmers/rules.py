@@ -39,6 +39,7 @@ PHASES: tuple[Phase, ...] = get_args(Phase)
 
 class FierceFarmersState(State):
     useful_lead = 30.0
+    actions_are_open = True
 
     def __init__(self, valley: Valley, rng: Rng) -> None:
         self.valley, self.rng = valley, rng
@@ -184,17 +185,17 @@ class FierceFarmersState(State):
     def _make_rain(self, actions: Mapping[int, str]) -> None:
         self.rain_cards = [int(actions[seat].split()[1]) for seat in self.seats]
         self.valley.rain(sum(self.rain_cards))
-        self._note(f"rain cards {', '.join(map(str, self.rain_cards))}: {sum(self.rain_cards):+} water on each bed")
+        self._announce(f"rain cards {', '.join(map(str, self.rain_cards))}: {sum(self.rain_cards):+} water on each bed")
         self.waiting = []
 
     def _settle_auction(self, bids: Mapping[int, int]) -> None:
         goods, amount = lot = self.lots.pop(0)
         if not bids:
-            self._note(f"nobody bids on {amount} {goods}")
+            self._announce(f"nobody bids on {amount} {goods}")
             return
         winner = self.rng.choice(best_bidders(bids, lowest=goods in CROPS))
         said = ", ".join(str(bids.get(seat, "-")) for seat in self.seats)
-        self._note(f"bids {said}: seat {winner} {'sells' if goods in CROPS else 'buys'} {amount} {goods}")
+        self._announce(f"bids {said}: seat {winner} {'sells' if goods in CROPS else 'buys'} {amount} {goods}")
         self._trade(winner, lot, bids[winner])
 
     def _trade(self, seat: int, lot: Lot, price: int) -> None:
@@ -229,7 +230,7 @@ class FierceFarmersState(State):
             case "sow":
                 self.valley.give_up_unsown_beds()
             case "irrigate":
-                self._note(f"beds that bore, by seat: {', '.join(map(str, self.valley.harvest()))}")
+                self._announce(f"beds that bore, by seat: {', '.join(map(str, self.valley.harvest()))}")
                 self._draw_counters()
             case "business":
                 self.deals = [{} for _ in self.seats]
@@ -261,6 +262,10 @@ class FierceFarmersState(State):
             for seat, beds in enumerate(self.scores())
         ]
         self._finish(merits, reason)
+
+    def _announce(self, line: str) -> None:
+        self._note(line)
+        self._announce_to_all(line)
 
     def _note(self, line: str) -> None:
         self.log = (*self.log, line)[-LOG_LINES:]

@@ -42,6 +42,7 @@ class Trick:
 
 class GoodyState(State):
     useful_lead = 12.0
+    actions_are_open = True
     trick: Trick
 
     def __init__(self, seats: int, rounds: int, rng: Rng) -> None:

@@ -113,6 +113,13 @@ class HickState(State):
             return ask_actions(self.farms[self.trade.partner].jugs)
         return ["decline"] if without(self.trade.asks, farm.goods) else ["accept", "decline"]
 
+    def _shown_of(self, actions: Mapping[int, str]) -> Mapping[int, str]:
+        if self.phase != "plant":
+            return actions
+        ((seat, action),) = actions.items()
+        verb, *words = action.split()
+        return {seat: " ".join([verb, *words[1:]])}  # the card is face down
+
     def _play(self, actions: Mapping[int, str]) -> None:
         seat = self.to_move[0]
         verb, *words = actions[seat].split()
@@ -253,6 +260,7 @@ class HickState(State):
         if len(best) == 1:
             owner = self.auctioneer = best[0]
             self.farms[owner].jugs -= bids[owner]
+            self._announce_to_all(f"seat {owner} wins {town} for {bids[owner]}")
         self.markets[town] = Market(owner, tuple(bids.values()))
         self._next_market()
 

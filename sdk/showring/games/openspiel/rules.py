@@ -33,6 +33,8 @@ class OpenSpielView(TypedDict):
 
 
 class OpenSpielState(State):
+    actions_are_open = True
+
     def __init__(self, game: OpenSpielGame, inner: Any, rng: Rng) -> None:
         self.game, self.inner, self.rng = game, inner, rng
         self._go_on()

@@ -132,6 +132,13 @@ class ParchedState(State):
             return [f"bid {card}" for card in self.cards[seat]] + [YIELD] * may_yield
         return ["place " + layout for tile in dict.fromkeys(self.reserves[seat]) for layout in LAYOUTS[tile]]
 
+    def _shown_of(self, actions: Mapping[int, str]) -> Mapping[int, str]:
+        """In teams, a card that isn't played stays secret."""
+        if self.phase != "bid":
+            return actions
+        partners = [(seat + 2) % self.seats for seat in self.priority if actions[seat] == YIELD]
+        return {seat: actions[seat] for seat in (*self.priority, *partners)}
+
     def _play(self, actions: Mapping[int, str]) -> None:
         seat = self.to_move[0]
         named = actions[seat].partition(" ")[2]

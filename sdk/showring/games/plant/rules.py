@@ -22,6 +22,8 @@ COVERS = {
 
 
 class PlantState(State):
+    actions_are_open = True
+
     def __init__(self, seats: int) -> None:
         self.board = board_of(BOARD_SIZES[seats])
         #: The kind and the owner of what stands on each square. The three that follow say the same, as sets.

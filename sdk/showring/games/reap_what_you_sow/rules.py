@@ -57,6 +57,8 @@ class ReapWhatYouSowState(State):
         self.last_bag = False
         #: The plot whose next crop the harvester must choose.
         self.harvested: str | None = None
+        #: By cup, the beans planted in this turn. Only the totals are told, since handfuls show how kinds group.
+        self.sown: dict[str, int] = {}
         self.log: tuple[str, ...] = ()
         self.to_move = (0,)
 
@@ -142,6 +144,12 @@ class ReapWhatYouSowState(State):
     def _harvests(self, seat: int) -> list[str]:
         return [f"harvest {name}" for name, plot in self.plots.items() if plot.crop == CROPS[seat]]
 
+    def is_behind_a_screen(self) -> bool:
+        return self.phase == "plant"
+
+    def _shown_of(self, actions: Mapping[int, str]) -> Mapping[int, str]:
+        return {seat: action for seat, action in actions.items() if not action.startswith(("plant", "done"))}
+
     def _play(self, actions: Mapping[int, str]) -> None:
         (seat,) = self.to_move
         self.phase = "turn"
@@ -188,7 +196,7 @@ class ReapWhatYouSowState(State):
             self.bag = self.bag_at_most | {MULTICOLOURED: 1}
             for grower in self.growers:
                 grower.drawn = {}
-            self._note("the bag is refilled, with the multicoloured bean")
+            self._announce("the bag is refilled, with the multicoloured bean")
 
     def _plant(self, seat: int, count: int, kind: str, name: str) -> None:
         grower, plot = self.growers[seat], self.plots[name]
@@ -196,7 +204,7 @@ class ReapWhatYouSowState(State):
         self.plots[name] = Plot(plot.crop, plot.beans + ((seat, kind),) * count)
         while grower.shown:
             add(grower.shown_earlier, *grower.shown.popitem())
-        self._note(f"seat {seat} plants {count} in {name}")
+        add(self.sown, name, count)
         if grower.hand:
             self.phase = "plant"
 
@@ -204,7 +212,7 @@ class ReapWhatYouSowState(State):
         crop, beans = CROPS[seat], in_order(self.plots[name].contents)
         points, larvae = harvest_points(crop, beans), beans.get(LARVA, 0)
         self.growers[seat].points += points
-        self._note(f"seat {seat} harvests {name} for {points}: {describe(beans)}")
+        self._announce(f"seat {seat} harvests {name} for {points}: {describe(beans)}")
         self._strike_off_shown(self.plots[name])
         beans.pop(LARVA, None)
         if larvae > 1:
@@ -227,7 +235,7 @@ class ReapWhatYouSowState(State):
         self.larvae_gone += larvae
         for kind, count in beans.items():
             add(self.set_aside, kind, count)
-        self._note(f"{name} is infested for good")
+        self._announce(f"{name} is infested for good")
 
     def _rotate(self, name: str, crop: str, beans: Beans) -> None:
         spent = {kind: beans.pop(kind, 0) for kind in (crop, *SUCCESSORS[crop])}
@@ -254,9 +262,11 @@ class ReapWhatYouSowState(State):
 
     def _place_cup(self, name: str, crop: str) -> None:
         self.plots[name] = replace(self.plots[name], crop=crop, follows=None)
-        self._note(f"{crop} is next on {name}")
+        self._announce(f"{crop} is next on {name}")
 
     def _end_turn(self, seat: int) -> None:
+        for name in sorted(self.sown):
+            self._announce(f"seat {seat} plants {self.sown.pop(name)} in {name}")
         if self.turn == TURN_CAP:
             self._count_farms(TURN_CAP_REACHED)
         else:
@@ -267,11 +277,15 @@ class ReapWhatYouSowState(State):
         leaders = [seat for seat in SEATS if cups[seat] == max(cups)]
         for seat in leaders:
             self.growers[seat].points += BONUS // len(leaders)
-        self._note(f"{reason}; {BONUS // len(leaders)} for most farms to seat {' and '.join(map(str, leaders))}")
+        self._announce(f"{reason}; {BONUS // len(leaders)} for most farms to seat {' and '.join(map(str, leaders))}")
         self.close(reason)
 
     def close(self, reason: str) -> None:
         self._finish(self.scores(), reason)
+
+    def _announce(self, line: str) -> None:
+        self._note(line)
+        self._announce_to_all(line)
 
     def _note(self, line: str) -> None:
         self.log = (*self.log, line)[-LOG_LINES:]

@@ -37,6 +37,7 @@ class SeedsOfWarState(State):
     """`turn` is the seat whose turn it is. In a battle, the other side is asked too."""
 
     useful_lead = 6.0
+    actions_are_open = True
 
     def __init__(self, land: Land, rng: Rng) -> None:
         self.land, self.rng = land, rng
@@ -203,7 +204,7 @@ class SeedsOfWarState(State):
             if farm.barn == spot and owner not in (seat, *raider.raided) and spot in self.land.controlled(seat):
                 raider.raided.append(owner)
                 raider.points += BARN_POINTS
-                self._report(f"seat {seat} entered seat {owner}'s barn: +{BARN_POINTS}")
+                self._announce(f"seat {seat} entered seat {owner}'s barn: +{BARN_POINTS}")
                 self._consult_almanac(seat, {})
 
     def _next_battle(self) -> None:
@@ -244,10 +245,10 @@ class SeedsOfWarState(State):
             return
         if battle.margin:
             winner = battle.against(battle.loser).seat
-            self._report(f"seat {winner} won {battle.spot} by {abs(battle.margin)}, killing {len(battle.fallen)}")
+            self._announce(f"seat {winner} won {battle.spot} by {abs(battle.margin)}, killing {len(battle.fallen)}")
             self._consult_almanac(winner, almanac.of_a_victory(self.land, battle))
         else:
-            self._report(f"the battle on {battle.spot} was drawn")
+            self._announce(f"the battle on {battle.spot} was drawn")
         battle.disengage(self.land)
         self._raid(battle.attacker.seat, battle.spot)
         self._next_battle()
@@ -274,7 +275,7 @@ class SeedsOfWarState(State):
             if measures.get(prediction.measure, 0) >= prediction.at_least:
                 self._discard(seat, name)
                 self.land.farms[seat].points += prediction.points
-                self._report(f"seat {seat} foretold {name}: +{prediction.points}")
+                self._announce(f"seat {seat} foretold {name}: +{prediction.points}")
 
     def _play_card(self, seat: int, card: str) -> None:
         self._discard(seat, card)
@@ -292,6 +293,10 @@ class SeedsOfWarState(State):
 
     def _left_of(self, seat: int) -> int:
         return (seat + 1) % len(self.hands)
+
+    def _announce(self, line: str) -> None:
+        self._report(line)
+        self._announce_to_all(line)
 
     def _report(self, line: str) -> None:
         self.news = [*self.news[1 - NEWS_KEPT :], line]

@@ -55,6 +55,7 @@ def lushest(gardens: Sequence[Sequence[str]]) -> int | None:
 
 class SowState(State):
     useful_lead = 30.0
+    actions_are_open = True
 
     def __init__(self, hands: Sequence[list[str]], deck: Deck[str], rng: Rng) -> None:
         self.hands = [in_order(hand) for hand in hands]
@@ -167,6 +168,8 @@ class SowState(State):
         rivals = [*range(seat + 1, len(self.hands)), *range(seat)]
         revealed = {rival: self.rng.choice(self.hands[rival]) for rival in rivals if self.hands[rival]}
         self.turn.revealed = list(revealed.values())
+        for rival, card in revealed.items():
+            self._announce_to_all(f"seat {rival} reveals {card}")
         if total(self.turn.revealed) + total(self.hands[seat]) < self.turn.owed:
             for rival, card in revealed.items():
                 self.shown[rival] = in_order({*self.shown[rival], card})

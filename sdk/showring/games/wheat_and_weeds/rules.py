@@ -14,6 +14,7 @@ from showring.games.wheat_and_weeds.view import Farmer, Phase, WheatAndWeedsView
 
 class WheatAndWeedsState(State):
     useful_lead = 80.0
+    actions_are_open = True
 
     phase: Phase
     growth_left: int

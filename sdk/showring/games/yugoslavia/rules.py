@@ -29,6 +29,7 @@ _TASKS = {
 
 class YugoslaviaState(State):
     useful_lead = 24.0
+    actions_are_open = True
 
     def __init__(self, seats: int, rng: Rng) -> None:
         self.seats, self.rng = seats, rng
@@ -234,7 +235,7 @@ class YugoslaviaState(State):
         self.owner[tile] = winner
         self.winners.append(winner)
         self.auction = OnceAround(self.seats, self.active)
-        self._note(f"seat {winner} wins {GRID.names[tile]} ({self.soil[tile]}) for {price}")
+        self._announce(f"seat {winner} wins {GRID.names[tile]} ({self.soil[tile]}) for {price}")
 
     def _hand_out_counters(self, waiting: Sequence[int]) -> None:
         losers = [seat for seat in waiting if seat not in self.winners]
@@ -264,7 +265,7 @@ class YugoslaviaState(State):
         incomes = [self._income(seat) for seat in range(self.seats)]
         for seat, income in enumerate(incomes):
             self._pay(seat, income)
-        self._note(f"income by seat: {', '.join(map(str, incomes))}")
+        self._announce(f"income by seat: {', '.join(map(str, incomes))}")
 
     def _charge_fees(self) -> None:
         fees = [areas(self.land(seat)) for seat in range(self.seats)]
@@ -272,7 +273,7 @@ class YugoslaviaState(State):
             paid = min(fee, self.cash(seat))
             self._pay(seat, -paid)
             self.fees_owed[seat] = fee - paid
-        self._note(f"fees by seat: {', '.join(map(str, fees))}")
+        self._announce(f"fees by seat: {', '.join(map(str, fees))}")
 
     def _force_sales(self) -> None:
         for seat in self._turn_order(self.active):
@@ -318,6 +319,10 @@ class YugoslaviaState(State):
     def _return_to_pool(self, counters: Sequence[str]) -> None:
         if counters:
             self.pool = self.rng.shuffled([*self.pool, *counters])
+
+    def _announce(self, line: str) -> None:
+        self._note(line)
+        self._announce_to_all(line)
 
     def _note(self, line: str) -> None:
         self.log = (*self.log, line)[-LOG_LINES:]
