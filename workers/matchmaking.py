@@ -1,4 +1,4 @@
-"""Gives waiting bots their matches: those of tournaments first, and then the ladder's."""
+"""Gives waiting bots their matches: those of tournaments first, and then the ladder's and challenges in turn."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,6 +21,7 @@ from ladder.store.ratings import ladders, ratings
 from ladder.store.ratings.ladders import Ladder
 from ladder.store.ratings.ratings import Standing
 from workers import tournaments
+from workers.challenges import Challenges
 from workers.context import Context
 
 #: A queued match is dropped, and its bots freed, if one of them has left and this long has passed.
@@ -36,17 +37,23 @@ def matchmake(context: Context) -> None:
         _drop_no_shows(connection, present)
         roster = players.read(connection, present)
         for_tournaments = tournaments.advance(connection, roster, by_referee.keys(), clock.now())
+        challenges = Challenges(connection, roster)
+        challenges.start(before_ladders=True)
         orders = _ladder_orders(connection, context, roster.values())
         queued = queue.add(connection, orders)
-    if queued or for_tournaments:
+        challenges.start(before_ladders=False)
+    if queued or for_tournaments or challenges.started:
         context.bus.publish(REFEREES, MATCHES_QUEUED)
 
 
 def _drop_no_shows(connection: Connection, present: Mapping[str, Presence]) -> None:
-    waiting = matches.queued_before(connection, clock.now() - NO_SHOW_SECONDS, MatchKind.LADDER, MatchKind.TOURNAMENT)
-    queue.drop(
-        connection, [m.id for m in waiting if any(not (seat.hosted or seat.route_key in present) for seat in m.seats)]
-    )
+    kinds = MatchKind.LADDER, MatchKind.TOURNAMENT, MatchKind.CHALLENGE
+    waiting = matches.queued_before(connection, clock.now() - NO_SHOW_SECONDS, *kinds)
+    deserted = [m for m in waiting if any(not (seat.hosted or seat.route_key in present) for seat in m.seats)]
+    queue.drop(connection, [match.id for match in deserted if match.kind is not MatchKind.CHALLENGE])
+    for match in deserted:
+        if match.kind is MatchKind.CHALLENGE:  # its owner is waiting to hear
+            queue.void(connection, match.id, "a bot left before the match began", again=False)
 
 
 def _ladder_orders(connection: Connection, context: Context, roster: Iterable[Player]) -> list[Order]:

@@ -1,6 +1,7 @@
 """What an owner does with a bot: connect it, upload it, choose its version, and read its log."""
 
 from collections.abc import Collection
+from dataclasses import astuple
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row
@@ -15,21 +16,28 @@ from ladder.store.accounts.bots import Admission
 from ladder.store.db.database import Database, Lock
 from ladder.store.hosting import bot_logs, bundles, hosts, offers, uploads
 from ladder.store.hosting.bundles import UploadLimits
+from ladder.store.matches import matches
+from ladder.store.ratings import ratings
 from showring.bundle import archives
 from showring.bundle.manifest import manifest_in
+from showring.match import Note
 
 
 class Version(NamedTuple):
     number: int
     label: str
-    #: active, ready, trial, failed or deleted.
+    #: active, ready, draft, trial, failed or deleted.
     status: str
     hosted: bool
-    #: Why it failed its trial.
+    #: Why it failed its trial, or was taken off its ladder.
     reason: str | None
     created_at: float
     #: Of its stored files.
     size_bytes: int
+    #: None until it has played in this season of the bot's ladder.
+    rating: float | None = None
+    interval: float = 0
+    matches: int = 0
 
 
 class Versions(NamedTuple):
@@ -88,14 +96,15 @@ def submit(
     label: str,
     ladder: str,
     allowed: UploadLimits,
+    draft: bool = False,
 ) -> Versions:
     caller = check_may_submit(database, caller)
     files = archives.unpack(archive, allowed.bundle)
     archives.command_of(files)
     describe_hosts(database).check_has(manifest_in(files), files)
     with database.write(slow=True) as connection:
-        bot = bots.find_or_create(connection, caller.account_id, _own_name(caller, name), game)
-        uploads.add(connection, bot, archive, label, ladder, allowed.account_mb)
+        bot = bots.find_or_create(connection, caller.account_id, own_name(caller, name), game)
+        uploads.add(connection, bot, archive, label, ladder, allowed.account_mb, draft=draft)
         return _versions(connection, bot.id)
 
 
@@ -110,6 +119,14 @@ def roll_back(database: Database, caller: Caller | None, name: str, game: str, v
     with database.write(Lock.SCHEDULING) as connection:
         bot = _own_bot(connection, caller, name, game)
         uploads.roll_back(connection, bot, version)
+        return _versions(connection, bot.id)
+
+
+def promote(database: Database, caller: Caller | None, name: str, game: str, version: int) -> Versions:
+    caller = require(caller, Access.OWNER)
+    with database.write(Lock.SCHEDULING) as connection:
+        bot = _own_bot(connection, caller, name, game)
+        uploads.promote(connection, bot, version)
         return _versions(connection, bot.id)
 
 
@@ -139,7 +156,16 @@ def read_log(database: Database, caller: Caller | None, name: str, game: str, ve
         return Log(bot_logs.read(connection, bot.id, version, match_id), bot.paused_reason or "")
 
 
-def _own_name(caller: Caller, name: str) -> str:
+def read_notes(database: Database, caller: Caller | None, match_id: int) -> list[Note]:
+    """Those of the caller's own seats."""
+    caller = require(caller, Access.OWNER)
+    with database.read() as connection:
+        match = matches.get(connection, match_id)
+        notes = matches.record_of(connection, match).notes
+    return [note for note in notes if match.players[note.seat].partition("/")[0] == caller.account]
+
+
+def own_name(caller: Caller, name: str) -> str:
     owner, _, name = name.rpartition("/")
     if owner and owner.strip().lower() != caller.account:
         raise Denied(f"this is for a bot's owner alone, and you are {caller.account}")
@@ -147,20 +173,22 @@ def _own_name(caller: Caller, name: str) -> str:
 
 
 def _own_bot(connection: Connection, caller: Caller, name: str, game: str) -> Row[Any]:
-    return bots.find(connection, f"{caller.account}/{_own_name(caller, name).strip()}", game)
+    return bots.find(connection, f"{caller.account}/{own_name(caller, name).strip()}", game)
 
 
 def _versions(connection: Connection, bot_id: int) -> Versions:
     bot, sizes = bots.get(connection, bot_id), bundles.sizes_of(connection, bot_id)
+    rated = ratings.of_versions(connection, bot_id)
     versions = [
         Version(
             v.number,
             v.label,
-            "active" if v.id == bot.active_version_id else v.status,
+            "active" if v.id == bot.active_version_id else "draft" if v.draft and v.status == bots.READY else v.status,
             bool(v.bundle),
             v.reason,
             v.created_at,
             sizes.get(v.id, 0),
+            *(astuple(rated[v.id]) if v.id in rated else ()),
         )
         for v in uploads.versions_of(connection, bot_id)
     ]

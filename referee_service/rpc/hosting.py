@@ -1,20 +1,23 @@
-"""Uploads, versions and logs."""
+"""Uploads, versions, challenges and logs."""
 
 import asyncio
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 
 from google.protobuf.message import DecodeError
 
-from ladder.actions import bots
+from ladder.actions import bots, challenges
 from ladder.errors import Invalid, OverLimit
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database
 from ladder.store.hosting.bundles import UploadLimits
+from referee_service.messages import match_message
 from referee_service.rpc.dispatch import Context, in_thread, public
 from showring.bundle.limits import BundleLimits
 from showring.v1 import hosting_pb2 as pb
+from showring.v1.ladders_pb2 import MatchRequest
 
 UPLOAD_SECONDS = 600
 #: An upload is held in memory until it has been checked.
@@ -50,13 +53,29 @@ class Hosting:
                 raise OverLimit(f"an upload may take {UPLOAD_SECONDS // 60} minutes") from None
             upload = header.bot.name, header.bot.game, archive, header.label, header.ladder
             async with self._unpacking:
-                return _message(await in_thread(bots.submit, self._database, caller, *upload, self._allowed))
+                return _message(
+                    await in_thread(bots.submit, self._database, caller, *upload, self._allowed, header.draft)
+                )
 
     def ListVersions(self, request: pb.OwnBot, caller: Caller | None) -> pb.BotVersions:
         return _message(bots.list_versions(self._database, caller, request.name, request.game))
 
     def RollBack(self, request: pb.RollBackRequest, caller: Caller | None) -> pb.BotVersions:
         return _message(bots.roll_back(self._database, caller, request.bot.name, request.bot.game, request.version))
+
+    def Promote(self, request: pb.RollBackRequest, caller: Caller | None) -> pb.BotVersions:
+        return _message(bots.promote(self._database, caller, request.bot.name, request.bot.game, request.version))
+
+    def Challenge(self, request: pb.ChallengeRequest, caller: Caller | None) -> pb.Challenges:
+        asked = request.bot.name, request.bot.game, request.rivals, request.matches
+        return _challenges_message(challenges.challenge(self._database, caller, *asked))
+
+    def GetChallenges(self, request: pb.GetChallengesRequest, caller: Caller | None) -> pb.Challenges:
+        return _challenges_message(challenges.read(self._database, caller, list(request.ids)))
+
+    def GetNotes(self, request: MatchRequest, caller: Caller | None) -> pb.Notes:
+        notes = bots.read_notes(self._database, caller, request.match_id)
+        return pb.Notes(notes=[pb.Note(**asdict(note)) for note in notes])
 
     def Prune(self, request: pb.PruneRequest, caller: Caller | None) -> pb.BotVersions:
         keep = request.keep if request.HasField("keep") else None
@@ -95,6 +114,15 @@ async def _receive(context: Context, limits: BundleLimits) -> tuple[pb.SubmitReq
     except DecodeError as error:
         raise Invalid("that was not a SubmitRequest") from error
     return first.header, bytes(archive)
+
+
+def _challenges_message(listed: list[challenges.Challenge]) -> pb.Challenges:
+    return pb.Challenges(
+        challenges=[
+            pb.ChallengeMatch(id=each, match=match_message(match) if match else None, called_off_reason=reason)
+            for each, match, reason in listed
+        ]
+    )
 
 
 def _message(listed: bots.Versions) -> pb.BotVersions:

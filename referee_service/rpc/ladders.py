@@ -10,7 +10,7 @@ from ladder.errors import OverLimit
 from ladder.read_models.exports import ExportPage
 from ladder.read_models.matches import Match
 from ladder.store.db.database import Database
-from ladder.store.matches import matches
+from ladder.store.matches import matches, searching
 from ladder.store.matches.spectator import Frame, Spectator
 from ladder.store.ratings import ladders, ratings
 from referee_service.messages import ladder_message, match_message
@@ -44,7 +44,11 @@ class Ladders:
     def ListMatches(self, request: pb.ListMatchesRequest) -> pb.ListMatchesResponse:
         with self._database.read() as connection:
             ladder = ladders.find(connection, request.ladder, request.season)
-            page = matches.of_ladder(connection, ladder.id, limits.page_size(request.page_size), request.before_id)
+            paging = limits.page_size(request.page_size), request.before_id
+            if request.bot or request.rival or request.result:
+                page = searching.find(connection, ladder, request.bot, request.rival, request.result, *paging)
+            else:
+                page = matches.of_ladder(connection, ladder.id, *paging)
         return pb.ListMatchesResponse(matches=[match_message(Match.of(match)) for match in page])
 
     @public
@@ -100,4 +104,5 @@ def _standing_message(row: ratings.Standing) -> pb.Standing:
         matches=row.matches,
         provisional=row.fit.provisional,
         version=row.version,
+        retired=row.retired,
     )

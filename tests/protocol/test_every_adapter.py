@@ -53,6 +53,7 @@ def in_a_sandbox(server, stack, _folder):
     (socket,) = wait_for(lambda: sockets() - earlier, "the trial to start", PATIENCE_SECONDS)
     short = Path(stack.enter_context(TemporaryDirectory()), "play.sock")  # a socket's path has a limit
     short.symlink_to(socket)
+    stack.enter_context(Wire(f"unix:{short}", "hosted")).play_out()  # the opening that comes before the trial match
     return f"unix:{short}", "hosted", {}
 
 

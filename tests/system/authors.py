@@ -23,13 +23,14 @@ NPM_SETTINGS = {
 
 
 def bot_that(deed="pass"):
-    """The files of a bot that does a deed on its first turn, and always takes the first legal action."""
+    """The files of a bot that does a deed on its first turn of a match, and always takes the first legal action."""
     source = f"""
 import os, socket, threading
 from showring import Bot
 
 class Doer(Bot):
-    began = False
+    def on_match_start(self, match):
+        self.began = match.id == 0  # a trial's opening in another seat
 
     def act(self, turn):
         if not self.began:

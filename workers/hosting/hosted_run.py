@@ -21,10 +21,13 @@ from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.hosting import bot_logs, bundles, hosts, uploads
 from ladder.store.matches.queue import open_matches
 from ladder.store.matches.status import Status
+from ladder.store.ratings import ladders
 from showring.bundle import archives
 from showring.bundle.limits import ACCEPTED, DEFAULT_LIMITS, BundleLimits
 from showring.bundle.manifest import MANIFEST, manifest_in
 from showring.client.endpoint import Endpoint
+from showring.protocol.messages import encode
+from showring.v1 import games_pb2, play_pb2
 from workers.hosting.building import Build, Interrupted
 from workers.hosting.limits import BotFault, HostFault, Limits
 from workers.hosting.messages import BUNDLE_FOLDER, Job, Message, News
@@ -116,6 +119,11 @@ class HostedRun:
         with self._database.read() as connection:
             upload = uploads.get(connection, self._version_id)
             bot = bots.get(connection, upload.bot_id)
+            trial = (
+                _trial_of(ladders.find(connection, upload.ladder), bot.full_name, upload.number)
+                if upload.on_trial
+                else b""
+            )
         _write_files(files, folder / BUNDLE_FOLDER)
         self._needed_at = monotonic()
         self._on_trial, config = upload.on_trial, self._config
@@ -130,6 +138,7 @@ class HostedRun:
             tls_ca=str(config.referee.tls_ca.resolve()) if config.referee.tls_ca else None,
             limits=config.limits,
             private=[str(path.resolve()) for path in config.private],
+            trial=trial,
         )
 
     @contextmanager
@@ -195,7 +204,7 @@ class HostedRun:
         self._at_fault |= is_fault
         # Until its first turn, a supervisor doesn't know which match the bot was started for.
         self._unwritten.append((report.match_id or next(iter(self._open_matches), 0), is_fault, report.text))
-        del self._unwritten[: -bot_logs.ENTRIES_KEPT]
+        del self._unwritten[: -bot_logs.ENTRIES_READ]
 
     def _write_down(self) -> None:
         try:
@@ -209,6 +218,16 @@ class HostedRun:
                         if self._at_fault:
                             hosts.close(connection, [self._version_id])
                     self._unwritten = []
+
+
+def _trial_of(ladder: ladders.Ladder, bot: str, version: int) -> bytes:
+    setup = ladder.setup
+    clock = games_pb2.Clock(move_ms=setup.move_ms, bank_ms=setup.bank_ms)
+    table = games_pb2.Setup(game=setup.slug, seats=setup.seats, options_json=setup.options_json, clock=clock)
+    welcome = play_pb2.Welcome(bot=bot, version=version, ladder=ladder.name, rules_version=setup.game.rules_version)
+    return encode(welcome=welcome) + encode(
+        match_started=play_pb2.MatchStarted(setup=table, players=[bot] * setup.seats)
+    )
 
 
 def _write_files(files: archives.Files, root: Path) -> None:

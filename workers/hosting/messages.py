@@ -21,6 +21,8 @@ class Job(msgspec.Struct):
     tls_ca: str | None
     limits: Limits
     private: list[str]
+    #: For a trial's openings: an encoded Welcome, and a MatchStarted with the setup and the players.
+    trial: bytes = b""
 
 
 class News(StrEnum):

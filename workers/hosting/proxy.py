@@ -4,10 +4,14 @@ Nothing that a bot does can end our stream to the referee, and so pass a loss of
 """
 
 import asyncio
+from collections.abc import Callable
+
+from msgspec.structs import replace
 
 from showring.client.bridge import Bridge
 from showring.client.endpoint import Endpoint
 from showring.client.stream import BotStream
+from showring.match import NOTE_LENGTH
 from showring.protocol.session import Question, Report, Timing, Verdict
 from showring.v1 import play_pb2 as pb
 from workers.hosting.bot_clock import BotClock
@@ -24,6 +28,9 @@ class Proxy(Bridge):
         #: Done at the bot's first fault.
         self.fault: asyncio.Future[BotFault] = asyncio.get_running_loop().create_future()
         self.latest_match = 0
+        #: Gives what the bot has printed since it was last called.
+        self.take_printed: Callable[[], str] = str
+        self._reports_for_us: asyncio.Queue[Report] = asyncio.Queue()
         self._trial_seat, self._clock = trial_seat, clock
         self._resigning = self._asked = False
 
@@ -46,6 +53,11 @@ class Proxy(Bridge):
         for question in list(self._open.values()):
             self._ask(question)
 
+    async def ask_in_private(self, question: Question) -> Report:
+        """Put a turn of match 0, which no referee knows of."""
+        self._ask(question)
+        return await self._reports_for_us.get()
+
     def hear(self, event: pb.RefereeEvent) -> None:
         kind = event.WhichOneof("event")
         is_for_a_seat = kind in ("match_started", "turn", "refusal", "match_ended")
@@ -63,12 +75,16 @@ class Proxy(Bridge):
             return
         if not self.session.is_asking:
             self._clock.begin_turn()
+            self.take_printed()
         super()._ask(question)
 
     def _pass_on(self, report: Report) -> None:
+        if report.match_id == 0:
+            self._reports_for_us.put_nowait(report)
         # A bot at fault resigns only when told to, or it could be given another match, and lose that too.
-        if self._resigning or not self.fault.done():
-            super()._pass_on(report)
+        elif self._resigning or not self.fault.done():
+            lines = filter(None, (self.take_printed().rstrip(), report.note))
+            super()._pass_on(replace(report, note="\n".join(lines)[-NOTE_LENGTH:]))
 
     def _ran_out_of_time(self) -> None:
         if self._trial_seat is not None:  # by a game's own rule, a missed move may be no forfeit

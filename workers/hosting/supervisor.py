@@ -7,6 +7,7 @@ It is a process of its own so that a bot's floods cost the referee and other bot
 import asyncio
 import logging
 import os
+import select
 import signal
 import sys
 import threading
@@ -26,10 +27,12 @@ from showring.protocol.errors import TooMuch
 from showring.protocol.lines import USE_RUN
 from showring.transport.pipes import LineAdapter, Pipes
 from showring.transport.play_server import PlayServer
+from showring.v1.play_pb2 import RefereeMessage
 from workers.hosting.bot_clock import BotClock
 from workers.hosting.limits import BotFault, HostFault
 from workers.hosting.messages import BUNDLE_FOLDER, Job, Message, News
 from workers.hosting.meter import Meter
+from workers.hosting.openings import Opening
 from workers.hosting.proxy import Proxy
 from workers.hosting.sandbox import Sandbox
 
@@ -59,6 +62,8 @@ class Supervisor:
         self._printing = Allowance(job.limits.spare_output_bytes, job.limits.output_bytes_a_second, monotonic())
         self._unreported, self._printed_bytes, self._printed_in = b"", 0, 0
         self._reported_at = monotonic()
+        self._sandboxes: list[Sandbox] = []
+        self._printed_in_turn, self._proxy.take_printed = b"", self._take_printed
 
     async def run(self) -> None:
         """Until cancelled. A bot's fault doesn't end this: its matches have yet to be resigned."""
@@ -81,7 +86,24 @@ class Supervisor:
     async def _face_referee(self) -> None:
         """No match starts until the referee sees this stream, so starting up is on no clock."""
         await self._adapter.greeted.wait()
+        if self._job.trial and not self._proxy.fault.done():
+            openings = asyncio.create_task(self._play_openings())
+            await asyncio.wait([openings, self._proxy.fault], return_when=asyncio.FIRST_COMPLETED)
+            if not openings.cancel():
+                openings.result()
         await self._proxy.run(patient=True)
+
+    async def _play_openings(self) -> None:
+        welcomed, started = RefereeMessage.FromString(self._job.trial).events
+        self._proxy.session.welcome(welcomed.welcome)
+        for seat in sorted(set(range(started.match_started.setup.seats)) - {self._job.trial_seat}):
+            opening = Opening(started.match_started, seat, self._proxy.session)
+            if fault := await opening.play(self._proxy.ask_in_private):
+                self._take_printed()
+                remarks = *opening.refusals, f"the bot failed in seat {seat}, so it forfeits its trial match"
+                self._note_output("".join(f"showring: {remark}\n" for remark in remarks).encode())
+                self._proxy.blame(BotFault(fault))
+                return
 
     async def _meter_until_fault(self) -> BotFault:
         try:
@@ -160,17 +182,28 @@ class Supervisor:
         try:
             sandbox = await asyncio.shield(making)
             loop.add_reader(sandbox.output, self._read_output, sandbox)
+            self._sandboxes.append(sandbox)
             with self._meter.watching(sandbox):
                 yield sandbox
         finally:
             sandbox = await making
             loop.remove_reader(sandbox.output)
+            self._sandboxes = [other for other in self._sandboxes if other is not sandbox]
             self._note_output(sandbox.kill())
 
     def _blame(self, fault: str) -> None:
         self._proxy.blame(BotFault(f"it {fault}"))
 
+    def _take_printed(self) -> str:
+        """What the bot printed before its answer may still be in the pipe."""
+        for sandbox in self._sandboxes:
+            self._read_output(sandbox)
+        printed, self._printed_in_turn = self._printed_in_turn, b""
+        return printed.decode(errors="replace")
+
     def _read_output(self, sandbox: Sandbox) -> None:
+        if not select.select([sandbox.output], [], [], 0)[0]:
+            return
         printed = sandbox.output.read(1 << 16)
         if not printed:
             asyncio.get_running_loop().remove_reader(sandbox.output)
@@ -183,6 +216,7 @@ class Supervisor:
             self._report_output()
             self._printed_in = self._proxy.latest_match
         self._unreported = (self._unreported + printed)[-REPORT_BYTES:]
+        self._printed_in_turn = (self._printed_in_turn + printed)[-REPORT_BYTES:]
         self._printed_bytes += len(printed)
 
     def _report_output(self) -> None:

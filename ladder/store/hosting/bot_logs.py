@@ -1,6 +1,7 @@
 """What only a bot's owner may read: its output, and its faults."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -15,7 +16,10 @@ from ladder.store.tables.people import versions
 from ladder.store.tables.play import matches, seats
 from showring.match import AWAY_MS_TO_FORFEIT, ILLEGAL_ACTIONS_TO_FORFEIT, Cause
 
-ENTRIES_KEPT = 200
+#: Of a version's matches, and of the entries of each.
+MATCHES_KEPT, ENTRIES_KEPT = 100, 50
+#: The most that one reading gives, so that it fits in a message.
+ENTRIES_READ, BYTES_READ = 2_000, 2_000_000
 DAYS_KEPT = 14
 MATCHES_SEARCHED = 100
 LARGEST_NUMBER = (1 << 31) - 1
@@ -45,8 +49,14 @@ def add(connection: Connection, version_id: int, entries: Sequence[tuple[int, bo
     ]
     connection.execute(sa.insert(bot_logs), rows)
     own = bot_logs.c.version_id == version_id
-    kept = sa.select(bot_logs.c.id).where(own).order_by(bot_logs.c.id.desc()).limit(ENTRIES_KEPT)
-    connection.execute(sa.delete(bot_logs).where(own, bot_logs.c.id.not_in(kept)))
+    for match_id in {match_id for match_id, _, _ in entries}:
+        of_match = own, bot_logs.c.match_id == match_id
+        kept = sa.select(bot_logs.c.id).where(*of_match).order_by(bot_logs.c.id.desc()).limit(ENTRIES_KEPT)
+        connection.execute(sa.delete(bot_logs).where(*of_match, bot_logs.c.id.not_in(kept)))
+    latest = sa.select(bot_logs.c.match_id).where(own).distinct().order_by(bot_logs.c.match_id.desc())
+    connection.execute(
+        sa.delete(bot_logs).where(own, bot_logs.c.match_id.not_in([0, *connection.scalars(latest.limit(MATCHES_KEPT))]))
+    )
 
 
 def expire(connection: Connection) -> None:
@@ -66,7 +76,9 @@ def read(connection: Connection, bot_id: int, version: int = 0, match_id: int = 
     columns = bot_logs.c
     written = sa.select(versions.c.number, columns.match_id, columns.fault, columns.text, columns.time)
     written = written.join(versions).where(which, columns.match_id == match_id if match_id else sa.true())
-    newest = connection.execute(written.order_by(columns.id.desc()).limit(ENTRIES_KEPT)).all()
+    rows = connection.execute(written.order_by(columns.id.desc()).limit(ENTRIES_READ)).all()
+    sizes = accumulate(len(row.text.encode()) for row in rows)
+    newest = [row for row, size in zip(rows, sizes, strict=True) if size <= BYTES_READ]
     own_seats = sa.and_(which, seats.c.bot_id == bot_id, seats.c.match_id == match_id if match_id else sa.true())
     entries = [*map(Entry._make, reversed(newest)), *_judged(connection, own_seats)]
     began: dict[int, float] = {}

@@ -27,9 +27,11 @@ from showring.match import ILLEGAL_ACTIONS_TO_FORFEIT
 
 ON_TRIAL, FAILED = "trial", "failed"
 #: In a trial every seat is the version's, and its host plays all but this one at random. So it needs no other bot.
+#: The host has tried it in the others beforehand: see `workers.hosting.openings`.
 TRIAL_SEAT = 0
 TRIALS_PER_OWNER = 16
-FORFEITS_TO_PAUSE = 5
+#: A version is taken off its ladder when it has forfeited this many of its latest matches.
+FORFEITS_TO_PAUSE, MATCHES_COUNTED = 5, 20
 
 _UPLOADS = sa.select(versions, uploads).join(uploads)
 
@@ -41,6 +43,8 @@ def add(
     label: str,
     ladder_name: str,
     account_mb: int = DEFAULT_UPLOAD_LIMITS.account_mb,
+    *,
+    draft: bool = False,
 ) -> int:
     """Store a checked archive as a new version, and queue its trial. Return the version's id."""
     digest = bundles.add(connection, archive)
@@ -48,7 +52,7 @@ def add(
     ladder = ladders.find(connection, bots.ladder_for(connection, bot.game, ladder_name or bot.ladder))
     version_id = bots.add_version(connection, bot.id, label, digest, ON_TRIAL)
     _check_allowance(connection, bot.account_id, account_mb)
-    connection.execute(sa.insert(uploads).values(version_id=version_id, ladder=ladder.name))
+    connection.execute(sa.insert(uploads).values(version_id=version_id, ladder=ladder.name, draft=draft))
     players = [(bot.id, version_id)] * ladder.setup.seats
     queue.add(connection, [Order(ladder.setup_id, players, None, MatchKind.TRIAL, version_id)])
     return version_id
@@ -64,7 +68,7 @@ def get(connection: Connection, version_id: int) -> Row[Any]:
 
 def versions_of(connection: Connection, bot_id: int) -> list[Row[Any]]:
     """Newest first, with those that dial in."""
-    query = sa.select(versions, uploads.c.reason).outerjoin(uploads).where(versions.c.bot_id == bot_id)
+    query = sa.select(versions, uploads.c.reason, uploads.c.draft).outerjoin(uploads).where(versions.c.bot_id == bot_id)
     return list(connection.execute(query.order_by(versions.c.number.desc())))
 
 
@@ -91,8 +95,8 @@ def roll_back(connection: Connection, bot: Row[Any], number: int) -> None:
     if number:
         chosen = next((version for version in known if version.number == number), None)
     else:
-        earlier = (version for version in known if version.id < (bot.active_version_id or matches.LARGEST_ID))
-        chosen = next((version for version in earlier if version.bundle and version.status == bots.READY), None)
+        earlier = _passed_before(known, bot.active_version_id or matches.LARGEST_ID)
+        chosen = next(iter(earlier), None)
     if chosen is None:
         raise NotFound(f"{bot.full_name} has no {f'version {number}' if number else 'earlier upload that passed'}")
     if not chosen.bundle:
@@ -102,6 +106,16 @@ def roll_back(connection: Connection, bot: Row[Any], number: int) -> None:
     if chosen.status != bots.READY:
         raise NotNow(f"version {number} has not passed its trial")
     _activate(connection, get(connection, chosen.id))
+
+
+def promote(connection: Connection, bot: Row[Any], number: int) -> None:
+    """Activate the draft with this number, or with 0 the newest draft."""
+    drafts = [v.number for v in versions_of(connection, bot.id) if v.draft and number in (0, v.number)]
+    if not drafts:
+        raise NotFound(
+            f"{bot.full_name} has no draft{f' numbered {number}' * bool(number)}; `submit --draft` makes one"
+        )
+    roll_back(connection, bot, drafts[0])
 
 
 def delete(connection: Connection, bot: Row[Any], numbers: Collection[int], keep: int | None) -> None:
@@ -120,25 +134,38 @@ def delete(connection: Connection, bot: Row[Any], numbers: Collection[int], keep
 
 
 def reason_to_pause(connection: Connection, version_id: int) -> str | None:
-    """Set if this version is playing, and has forfeited all its latest matches."""
+    """Set if this version is playing, and has forfeited too many of its latest matches. Challenges don't count."""
     upload, seats = get(connection, version_id), play.seats
     if connection.scalar(sa.select(people.bots.c.id).where(_playing(upload))) is None:
         return None
     own = seats.c.bot_id == upload.bot_id, seats.c.version_id == version_id, seats.c.match_id > upload.forgiven_through
     decided = sa.select(seats).join(play.matches).where(*own, play.matches.c.status.in_(DECIDED))
-    latest = connection.execute(decided.order_by(seats.c.match_id.desc()).limit(FORFEITS_TO_PAUSE)).all()
-    if sum(seat.forfeit is not None for seat in latest) < FORFEITS_TO_PAUSE:
+    counted = decided.where(play.matches.c.kind != MatchKind.CHALLENGE).order_by(seats.c.match_id.desc())
+    latest = connection.execute(counted.limit(MATCHES_COUNTED)).all()
+    lost = [seat for seat in latest if seat.forfeit]
+    if len(lost) < FORFEITS_TO_PAUSE:
         return None
+    in_a_row = lost[:FORFEITS_TO_PAUSE] == latest[:FORFEITS_TO_PAUSE]
+    how_many = f"{FORFEITS_TO_PAUSE} matches in a row" if in_a_row else f"{len(lost)} of its last {len(latest)} matches"
     return (
-        f"version {upload.number} forfeited {FORFEITS_TO_PAUSE} matches in a row, the last being match"
-        f" {latest[0].match_id} ({latest[0].forfeit}); submit another, or resume it with"
+        f"version {upload.number} forfeited {how_many}, the last being match"
+        f" {lost[0].match_id} ({lost[0].forfeit}); submit another, or resume it with"
         f" `showring rollback --to {upload.number}`"
     )
 
 
 def pause(connection: Connection, version_id: int, reason: str) -> None:
-    playing = _playing(get(connection, version_id))
-    connection.execute(sa.update(people.bots).where(playing).values(paused_reason=reason))
+    """Take a version off its ladder. The last good one before it takes over, if there is one."""
+    upload = get(connection, version_id)
+    if connection.execute(sa.update(people.bots).where(_playing(upload)).values(paused_reason=reason)).rowcount:
+        _change(connection, upload, reason=reason)
+        if good := [v for v in _passed_before(versions_of(connection, upload.bot_id), upload.id) if not v.reason]:
+            _activate(connection, get(connection, good[0].id))
+            bot_logs.add(connection, version_id, [(0, True, f"version {good[0].number} has taken over: {reason}")])
+
+
+def _passed_before(known: list[Row[Any]], version_id: int) -> list[Row[Any]]:
+    return [v for v in known if v.id < version_id and v.bundle and v.status == bots.READY and not v.draft]
 
 
 def _playing(upload: Row[Any]) -> sa.ColumnElement[bool]:
@@ -187,13 +214,14 @@ def _give_verdict(connection: Connection, upload: Row[Any], reason: str) -> None
     connection.execute(sa.update(versions).where(versions.c.id == upload.id).values(status=status))
     _change(connection, upload, on_trial=False, reason=reason)
     overtaken = (bots.get(connection, upload.bot_id).active_version_id or 0) > upload.id
-    if not (reason or overtaken):
+    if not (reason or overtaken or upload.draft):
         _activate(connection, upload)
 
 
 def _activate(connection: Connection, upload: Row[Any]) -> None:
     bots.activate(connection, upload.bot_id, upload.id, upload.ladder)
-    _change(connection, upload, forgiven_through=sa.select(sa.func.max(play.matches.c.id)).scalar_subquery())
+    latest = sa.select(sa.func.max(play.matches.c.id)).scalar_subquery()
+    _change(connection, upload, forgiven_through=latest, draft=False, reason="")
 
 
 def _change(connection: Connection, upload: Row[Any], **values: object) -> None:

@@ -7,6 +7,7 @@ class MatchKind(StrEnum):
     LADDER = "ladder"
     TOURNAMENT = "event"
     TRIAL = "trial"
+    CHALLENGE = "challenge"
 
 
 class Status(StrEnum):

@@ -18,6 +18,7 @@ from ladder.store.tables.ratings import standings, version_ratings
 _FIT = (version_ratings.c.rating, version_ratings.c.interval, version_ratings.c.matches)
 _STANDINGS = (
     sa.select(standings, FULL_NAME, versions.c.number, *_FIT[:2], version_ratings.c.matches.label("version_matches"))
+    .add_columns(bots.c.active_version_id)
     .select_from(standings)
     .join(bots, bots.c.id == standings.c.bot_id)
     .join(accounts)
@@ -44,6 +45,7 @@ class Standing:
     elo: float
     matches: int
     seat_counts: list[int]
+    retired: bool = False
 
 
 def standings_of(connection: Connection, ladder_id: int, limit: int | None = None, offset: int = 0) -> list[Standing]:
@@ -59,9 +61,18 @@ def standings_of(connection: Connection, ladder_id: int, limit: int | None = Non
             r.elo,
             r.matches,
             r.seat_counts,
+            r.active_version_id is None,
         )
         for rank, r in enumerate(rows, offset + 1)
     ]
+
+
+def of_versions(connection: Connection, bot_id: int) -> dict[int, Rating]:
+    """By version, in the current season of the bot's ladder."""
+    name = sa.select(bots.c.ladder).where(bots.c.id == bot_id).scalar_subquery()
+    query = sa.select(versions.c.id, *_FIT).select_from(version_ratings.join(versions).join(ladders))
+    own = versions.c.bot_id == bot_id, ladders.c.name == name, ladders.c.closed_at.is_(None)
+    return {version_id: Rating(*fit) for version_id, *fit in connection.execute(query.where(*own))}
 
 
 def welcome(connection: Connection, ladder_id: int, version_ids: Collection[int]) -> None:

@@ -1,6 +1,6 @@
 """Uploaded bots, the hosts that run them, and what they print."""
 
-from sqlalchemy import BigInteger
+from sqlalchemy import JSON, BigInteger, false
 from sqlmodel import Field, SQLModel
 
 from ladder.store.tables.columns import BIG_ID, table_of
@@ -31,10 +31,26 @@ class Upload(SQLModel, table=True):
     #: The ladder that it plays on while it is active.
     ladder: str
     on_trial: bool = Field(default=True, index=True)
-    #: Why it failed its trial.
+    #: Why it failed its trial, or was taken off its ladder for forfeits.
     reason: str = ""
     #: Forfeits up to this match no longer count towards a pause.
     forgiven_through: int = Field(default=0, sa_type=BigInteger)
+    #: Passing its trial doesn't make it active.
+    draft: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+
+
+class Challenge(SQLModel, table=True):
+    """One unrated match that an owner has asked for. Each try at it is a stored match."""
+
+    id: int = Field(primary_key=True)
+    account_id: int = Field(foreign_key="account.id", index=True)
+    setup_id: int = Field(foreign_key="setup.id")
+    #: By seat, the bot's id and the version's.
+    players: list[tuple[int, int]] = Field(sa_type=JSON)
+    waiting: bool = Field(default=True, index=True)
+    #: Why it was called off.
+    reason: str = ""
+    created_at: float
 
 
 class Host(SQLModel, table=True):
@@ -74,3 +90,4 @@ class BotLog(SQLModel, table=True):
 
 bundles, uploads, hosts = table_of(Bundle), table_of(Upload), table_of(Host)
 builds, slots, bot_logs = table_of(Build), table_of(Slot), table_of(BotLog)
+challenges = table_of(Challenge)

@@ -9,7 +9,7 @@ from typing import Any
 
 import typer
 
-from showring.cli import accounts, duel, export, hosting, local, new, online, replays, tournaments
+from showring.cli import accounts, challenge, duel, export, hosting, local, new, online, replays, tournaments
 from showring.errors import ShowringError
 
 ENTRY_POINT_GROUP = "showring.commands"
@@ -31,6 +31,8 @@ def build_app() -> typer.Typer:
             accounts.token,
             online.connect,
             hosting.submit,
+            challenge.challenge,
+            hosting.promote,
             hosting.versions,
             hosting.rollback,
             hosting.prune,

@@ -13,7 +13,7 @@ import typer
 
 from showring.bundle.limits import in_mib
 from showring.cli.options import Authority, GameOption, Json, NameOption, Server, Token
-from showring.cli.output import err, out, print_json, table
+from showring.cli.output import err, out, print_json, report, table
 from showring.errors import ShowringError, printable
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ def submit(
     label: Annotated[str, typer.Option(help="Names this version.", show_default="a hash of its files")] = "",
     ladder: Annotated[str, typer.Option(help="The ladder to join.", show_default="the one that it is on")] = "",
     requirements: Annotated[bool, typer.Option(help="Add the libraries in its requirements.txt.")] = True,
+    draft: Annotated[bool, typer.Option("--draft", help="Keep it off the ladder until `promote`.")] = False,
     server: Server = None,
     token: Token = None,
     tls_ca: Authority = None,
@@ -43,8 +44,8 @@ def submit(
     from showring.v1.hosting_pb2 import GetLogsRequest, SubmitRequest
 
     with _own_bot(game, name, server, token, tls_ca) as (hosting, bot):
-        archive = _archive(hosting, path, requirements)
-        made = _upload(hosting, SubmitRequest.Header(bot=bot, label=label, ladder=ladder), archive)
+        archive = _archive(hosting, path, requirements, draft)
+        made = _upload(hosting, SubmitRequest.Header(bot=bot, label=label, ladder=ladder, draft=draft), archive)
         version = _await_verdict(hosting, bot, made.versions[0])
         entries = hosting.GetLogs(GetLogsRequest(bot=bot, version=version.number)).entries
     lines = [line for entry in entries if entry.text != version.reason for line in _lines(entry)][-TRIAL_LINES:]
@@ -54,7 +55,11 @@ def submit(
         (err if as_json else out).print(line, soft_wrap=True)
     if version.reason:
         raise ShowringError(f"version {version.number} of {made.bot} failed its trial: {version.reason}")
-    if not as_json:
+    if version.status == "draft" and not as_json:
+        print(f"Version {version.number} of {made.bot} passed its trial, and is a draft. Next:")
+        print(f"  showring challenge {name}@{version.number} RIVAL --game {game}")
+        print(f"  showring promote --game {game} --name {name}")
+    elif not as_json:
         print(f"Version {version.number} of {made.bot} passed its trial, and is {version.status}.")
 
 
@@ -85,6 +90,28 @@ def rollback(
 
     with _own_bot(game, name, server, token, tls_ca) as (hosting, bot):
         _print_versions(hosting.RollBack(RollBackRequest(bot=bot, version=to)), as_json)
+
+
+def promote(
+    game: GameOption,
+    name: NameOption,
+    version: Annotated[int, typer.Option(min=0, max=1 << 30, help="A draft's number.", show_default="the newest")] = 0,
+    server: Server = None,
+    token: Token = None,
+    tls_ca: Authority = None,
+    as_json: Json = False,
+) -> None:
+    """Put a draft on the ladder, in place of the active version."""
+    from showring.v1.hosting_pb2 import RollBackRequest
+
+    with _own_bot(game, name, server, token, tls_ca) as (hosting, bot):
+        found = hosting.Promote(RollBackRequest(bot=bot, version=version))
+    active = next(each for each in found.versions if each.status == "active")
+    report(
+        as_json,
+        {"bot": found.bot, **_version_json(active), "output": ""},
+        f"Version {active.number} of {found.bot} is active.",
+    )
 
 
 def prune(
@@ -161,7 +188,7 @@ def _own_bot(
         yield HostingStub(calls.channel), OwnBot(game=game, name=name)
 
 
-def _archive(hosting: HostingStub, path: Path, with_requirements: bool) -> bytes:
+def _archive(hosting: HostingStub, path: Path, with_requirements: bool, draft: bool) -> bytes:
     """The zip to upload, checked against this server's limits."""
     import grpc
 
@@ -176,6 +203,8 @@ def _archive(hosting: HostingStub, path: Path, with_requirements: bool) -> bytes
     except grpc.RpcError as error:
         if error.code() != grpc.StatusCode.UNIMPLEMENTED:
             raise
+        if draft:
+            raise ShowringError("this server is too old for drafts, and would put it on the ladder") from error
         hosts, limits = Hosts(), DEFAULT_LIMITS  # a server of release 0.1
     files = archives.collect(path, limits)
     if with_requirements and REQUIREMENTS in files and hosts.machine:
@@ -222,7 +251,16 @@ def _await_verdict(hosting: HostingStub, bot: OwnBot, version: BotVersion) -> Bo
 
 def _version_json(version: BotVersion) -> dict[str, Any]:
     facts = {fact: getattr(version, fact) for fact in ("status", "label", "hosted", "created_at", "size_bytes")}
-    return {"version": version.number, **facts, "reason": version.reason or None}
+    if version.HasField("rating"):
+        facts |= {"rating": version.rating, "interval": version.interval}
+    return {
+        "version": version.number,
+        "rating": None,
+        "interval": None,
+        "matches": version.matches,
+        **facts,
+        "reason": version.reason or None,
+    }
 
 
 def _print_versions(found: BotVersions, as_json: bool) -> None:
@@ -235,13 +273,14 @@ def _print_versions(found: BotVersions, as_json: bool) -> None:
             version.number,
             version.label,
             in_mib(version.size_bytes) if version.size_bytes else "",
+            f"{version.rating:.0f} ± {version.interval:.0f}" if version.HasField("rating") else "",
             "hosted" if version.hosted else "dials in",
             time.strftime("%Y-%m-%d %H:%M", time.localtime(version.created_at)),
             f"{version.status}: {version.reason}" if version.reason else version.status,
         )
         for version in found.versions
     ]
-    out.print(table((">version", "label", ">size", "runs", "made", "status"), rows, found.bot))
+    out.print(table((">version", "label", ">size", ">rating", "runs", "made", "status"), rows, found.bot))
     _print_pause(found.paused_reason)
 
 

@@ -100,7 +100,9 @@ def standings(
         if about.unavailable:
             err.print(f"{about.name} is unavailable, since {about.unavailable}")
         if as_json:
-            print_json(standings_json(rows))
+            print_json(
+                [facts | {"retired": row.retired} for facts, row in zip(standings_json(rows), rows, strict=True)]
+            )
         elif as_csv:
             print(to_csv(STANDING_KEYS, [list(row.values()) for row in standings_json(rows)]), end="")
         elif not watch:
@@ -118,6 +120,12 @@ def matches(
     ladder: LadderArgument,
     limit: Annotated[int | None, typer.Option(min=1, show_default=f"{DEFAULT_MATCHES}; with --csv, all")] = None,
     season: Season = 0,
+    bot: Annotated[str, typer.Option(metavar="OWNER/NAME", help="Only this bot's.", show_default=False)] = "",
+    version: Annotated[int | None, typer.Option(min=1, help="With --bot: only this version's.")] = None,
+    rival: Annotated[
+        str, typer.Option(metavar="OWNER/NAME", help="With --bot: only against this one.", show_default=False)
+    ] = "",
+    result: Annotated[str, typer.Option(help="With --bot: won, lost, drawn or forfeited.", show_default=False)] = "",
     as_csv: Annotated[bool, typer.Option("--csv", help="Print match,player,rank rows for `showring rate`.")] = False,
     server: Server = None,
     token: Token = None,
@@ -127,16 +135,18 @@ def matches(
     """List a ladder's matches, newest first."""
     from showring.client.calls import Calls
 
+    if (version or rival or result) and not bot:
+        raise ShowringError("--version, --rival and --result need --bot OWNER/NAME")
+    named = f"{bot}@{version}" if version else bot
     with Calls.to(server, token, tls_ca) as calls:
-        found = calls.matches(ladder, limit or (None if as_csv else DEFAULT_MATCHES), season)
+        found = calls.matches(ladder, limit or (None if as_csv else DEFAULT_MATCHES), season, named, rival, result)
     if as_json:
-        print_json([_match_json(match) for match in found])
+        print_json([match_json(match) for match in found])
     elif as_csv:
         rows = [(m.id, *seat) for m in found if m.rated for seat in zip(m.players, m.outcome.ranks, strict=False)]
         print(to_csv(("match", "player", "rank"), rows), end="")
     else:
-        lines = [(match.id, match.status, _result(match), match.outcome.reason or match.void_reason) for match in found]
-        out.print(table((">id", "status", "players", "ending"), lines) if found else f"No matches on {ladder} yet.")
+        out.print(matches_table(found) if found else f"No {'such ' * bool(bot)}matches on {ladder} yet.")
 
 
 def watch(
@@ -159,7 +169,7 @@ def watch(
                     print(f"seat {item.seat}: " * item.HasField("seat") + printable(item.text, len(item.text)))
                 print(f"After {frame.moves} moves\n{game.text(json.loads(frame.view_json))}\n", flush=True)
         match = calls.ladders.GetMatch(request)
-    report(as_json, _match_json(match), f"{_result(match)} ({match.outcome.reason or match.void_reason})")
+    report(as_json, match_json(match), f"{_result(match)} ({match.outcome.reason or match.void_reason})")
 
 
 def standings_json(rows: Sequence[Standing]) -> list[dict[str, Any]]:
@@ -177,14 +187,19 @@ def standings_table(ladder: str, rows: Sequence[Standing]) -> RenderableType:
             f"{row.interval:.0f}",
             f"{row.elo:.0f}",
             row.matches,
-            "provisional" * row.provisional,
+            "retired" if row.retired else "provisional" * row.provisional,
         )
         for row in rows
     ]
     return table((">#", "bot", ">rating", ">+/-", ">Elo", ">matches", ""), lines, ladder)
 
 
-def _match_json(match: Match) -> dict[str, Any]:
+def matches_table(found: Sequence[Match]) -> RenderableType:
+    lines = [(match.id, match.status, _result(match), match.outcome.reason or match.void_reason) for match in found]
+    return table((">id", "status", "players", "ending"), lines)
+
+
+def match_json(match: Match) -> dict[str, Any]:
     finished = match.HasField("outcome")
     return {
         "id": match.id,
@@ -200,4 +215,5 @@ def _match_json(match: Match) -> dict[str, Any]:
 def _result(match: Match) -> str:
     if not match.HasField("outcome"):
         return ", ".join(match.players)
-    return ", ".join(f"{rank}. {name}" for rank, name in sorted(zip(match.outcome.ranks, match.players, strict=True)))
+    seats = sorted(zip(match.outcome.ranks, match.players, range(len(match.players)), strict=True))
+    return ", ".join(f"{rank}. {name} (seat {seat})" for rank, name, seat in seats)

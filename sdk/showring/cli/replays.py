@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_st
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 import typer
 
 from showring.cli.local import print_outcome, print_result
@@ -38,6 +39,7 @@ def replay(
 
         with Calls.to(server, token, tls_ca) as calls:
             match = calls.replay(int(source))
+            match.notes = calls.own_notes(int(source)) or msgspec.UNSET
     else:
         match = Replay.read(Path(source))
     if verify:

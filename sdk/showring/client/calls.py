@@ -9,11 +9,13 @@ from typing import Any, NamedTuple, Self
 import grpc
 
 from showring.client.endpoint import CALL_SECONDS, Endpoint
+from showring.match import Note
 from showring.replay import Replay
 from showring.v1 import ladders_pb2
 from showring.v1.accounts_pb2_grpc import AccountsStub
 from showring.v1.admin_pb2_grpc import AdminStub
 from showring.v1.games_pb2_grpc import GamesStub
+from showring.v1.hosting_pb2_grpc import HostingStub
 from showring.v1.ladders_pb2_grpc import LaddersStub
 
 PAGE_SIZE = 1_000
@@ -44,11 +46,14 @@ class Calls:
                 break
         return rows
 
-    def matches(self, ladder: str, limit: int | None, season: int = 0) -> list[ladders_pb2.Match]:
+    def matches(
+        self, ladder: str, limit: int | None, season: int = 0, bot: str = "", rival: str = "", result: str = ""
+    ) -> list[ladders_pb2.Match]:
         found: list[ladders_pb2.Match] = []
         while size := min(PAGE_SIZE, PAGE_SIZE if limit is None else limit - len(found)):
             before = found[-1].id if found else 0
             request = ladders_pb2.ListMatchesRequest(ladder=ladder, season=season, page_size=size, before_id=before)
+            request.bot, request.rival, request.result = bot, rival, result
             page = self.ladders.ListMatches(request).matches
             found += page
             if len(page) < size:
@@ -58,6 +63,16 @@ class Calls:
     def replay(self, match_id: int) -> Replay:
         answer = self.ladders.GetReplay(ladders_pb2.MatchRequest(match_id=match_id))
         return Replay.parse(answer.replay_json, f"match {match_id}")
+
+    def own_notes(self, match_id: int) -> list[Note]:
+        """None without an account's token, or from a server that keeps none."""
+        try:
+            found = HostingStub(self.channel).GetNotes(ladders_pb2.MatchRequest(match_id=match_id)).notes
+        except grpc.RpcError as error:
+            if error.code().name not in ("UNAUTHENTICATED", "PERMISSION_DENIED", "UNIMPLEMENTED"):
+                raise
+            return []
+        return [Note(note.move, note.seat, note.text, note.refused) for note in found]
 
 
 class _Details(NamedTuple):

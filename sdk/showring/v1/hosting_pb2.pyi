@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from showring.v1 import ladders_pb2 as _ladders_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -176,10 +177,13 @@ class SubmitRequest(_message.Message):
         BOT_FIELD_NUMBER: _builtins.int
         LABEL_FIELD_NUMBER: _builtins.int
         LADDER_FIELD_NUMBER: _builtins.int
+        DRAFT_FIELD_NUMBER: _builtins.int
         label: _builtins.str
         """Up to 64 characters. Empty means the start of the zip's SHA-256."""
         ladder: _builtins.str
         """The ladder that it joins if it passes. Empty means the one that it is on."""
+        draft: _builtins.bool
+        """If it passes, it stays off the ladder until it is promoted."""
         @_builtins.property
         def bot(self) -> Global___OwnBot:
             """The bot is made if it is new."""
@@ -190,10 +194,11 @@ class SubmitRequest(_message.Message):
             bot: Global___OwnBot | None = ...,
             label: _builtins.str = ...,
             ladder: _builtins.str = ...,
+            draft: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "label", b"label", "ladder", b"ladder"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "draft", b"draft", "label", b"label", "ladder", b"ladder"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -259,19 +264,26 @@ class BotVersion(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
     SIZE_BYTES_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
+    INTERVAL_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts from 1."""
     label: _builtins.str
     status: _builtins.str
-    """"trial", "failed", "ready", "deleted", or "active" for the one that gets new matches."""
+    """"trial", "failed", "draft", "ready", "deleted", or "active" for the one that gets new matches."""
     hosted: _builtins.bool
     """False for a version that dials in."""
     reason: _builtins.str
-    """Why it failed its trial."""
+    """Why it failed its trial, or was taken off its ladder."""
     created_at: _builtins.float
     """Seconds since the Unix epoch."""
     size_bytes: _builtins.int
     """Of its bundle and its build, zipped."""
+    rating: _builtins.float
+    """In the current season of the bot's ladder, if it has played there. See Standing."""
+    interval: _builtins.float
+    matches: _builtins.int
     def __init__(
         self,
         *,
@@ -282,14 +294,173 @@ class BotVersion(_message.Message):
         reason: _builtins.str = ...,
         created_at: _builtins.float = ...,
         size_bytes: _builtins.int = ...,
+        rating: _builtins.float | None = ...,
+        interval: _builtins.float = ...,
+        matches: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "hosted", b"hosted", "label", b"label", "number", b"number", "reason", b"reason", "size_bytes", b"size_bytes", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "created_at", b"created_at", "hosted", b"hosted", "interval", b"interval", "label", b"label", "matches", b"matches", "number", b"number", "rating", b"rating", "reason", b"reason", "size_bytes", b"size_bytes", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
+    _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rating) -> _WhichOneofReturnType__rating | None: ...
+
+Global___BotVersion: _TypeAlias = BotVersion  # noqa: Y015
+
+@_typing.final
+class ChallengeRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOT_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    matches: _builtins.int
+    """0 means one in each seat for each rival."""
+    @_builtins.property
+    def bot(self) -> Global___OwnBot:
+        """Its name may end in a version, as in "sprout@3". Without one it is the active version, or else the newest upload
+        that passed.
+        """
+
+    @_builtins.property
+    def rivals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As "owner/name" or "owner/name@3". They fill the other seats in turn. Another account's draft can't be one."""
+
+    def __init__(
+        self,
+        *,
+        bot: Global___OwnBot | None = ...,
+        rivals: _abc.Iterable[_builtins.str] | None = ...,
+        matches: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "matches", b"matches", "rivals", b"rivals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___BotVersion: _TypeAlias = BotVersion  # noqa: Y015
+Global___ChallengeRequest: _TypeAlias = ChallengeRequest  # noqa: Y015
+
+@_typing.final
+class GetChallengesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        ids: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ids", b"ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetChallengesRequest: _TypeAlias = GetChallengesRequest  # noqa: Y015
+
+@_typing.final
+class Challenges(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHALLENGES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def challenges(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChallengeMatch]: ...
+    def __init__(
+        self,
+        *,
+        challenges: _abc.Iterable[Global___ChallengeMatch] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenges", b"challenges"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Challenges: _TypeAlias = Challenges  # noqa: Y015
+
+@_typing.final
+class ChallengeMatch(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    MATCH_FIELD_NUMBER: _builtins.int
+    CALLED_OFF_REASON_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    """Not the match's id."""
+    called_off_reason: _builtins.str
+    @_builtins.property
+    def match(self) -> _ladders_pb2.Match:
+        """Unset while it waits its turn, and if it was called off."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.int = ...,
+        match: _ladders_pb2.Match | None = ...,
+        called_off_reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["called_off_reason", b"called_off_reason", "id", b"id", "match", b"match"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChallengeMatch: _TypeAlias = ChallengeMatch  # noqa: Y015
+
+@_typing.final
+class Notes(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NOTES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Note]: ...
+    def __init__(
+        self,
+        *,
+        notes: _abc.Iterable[Global___Note] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["notes", b"notes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Notes: _TypeAlias = Notes  # noqa: Y015
+
+@_typing.final
+class Note(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOVE_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
+    move: _builtins.int
+    """Counts from 1. It is past the last move for a turn in which the match ended."""
+    seat: _builtins.int
+    text: _builtins.str
+    """A Move's note, after what a hosted bot printed in that turn. It may hold any character."""
+    refused: _builtins.bool
+    """The text is why an action was refused."""
+    def __init__(
+        self,
+        *,
+        move: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        text: _builtins.str = ...,
+        refused: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "refused", b"refused", "seat", b"seat", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Note: _TypeAlias = Note  # noqa: Y015
 
 @_typing.final
 class RollBackRequest(_message.Message):
@@ -385,7 +556,7 @@ class Logs(_message.Message):
     paused_reason: _builtins.str
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogEntry]:
-        """Oldest first: the last 200 that hosts wrote, with the forfeits and refusals of the last 100 matches."""
+        """Oldest first: the last 2 MB that hosts wrote, with the forfeits and refusals of the last 100 matches."""
 
     def __init__(
         self,

@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from showring.v1 import hosting_pb2 as showring_dot_v1_dot_hosting__pb2
+from showring.v1 import ladders_pb2 as showring_dot_v1_dot_ladders__pb2
 
 
 
@@ -36,6 +37,26 @@ class HostingStub:
                 '/showring.v1.Hosting/RollBack',
                 request_serializer=showring_dot_v1_dot_hosting__pb2.RollBackRequest.SerializeToString,
                 response_deserializer=showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+                _registered_method=True)
+        self.Promote = channel.unary_unary(
+                '/showring.v1.Hosting/Promote',
+                request_serializer=showring_dot_v1_dot_hosting__pb2.RollBackRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+                _registered_method=True)
+        self.Challenge = channel.unary_unary(
+                '/showring.v1.Hosting/Challenge',
+                request_serializer=showring_dot_v1_dot_hosting__pb2.ChallengeRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_hosting__pb2.Challenges.FromString,
+                _registered_method=True)
+        self.GetChallenges = channel.unary_unary(
+                '/showring.v1.Hosting/GetChallenges',
+                request_serializer=showring_dot_v1_dot_hosting__pb2.GetChallengesRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_hosting__pb2.Challenges.FromString,
+                _registered_method=True)
+        self.GetNotes = channel.unary_unary(
+                '/showring.v1.Hosting/GetNotes',
+                request_serializer=showring_dot_v1_dot_ladders__pb2.MatchRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_hosting__pb2.Notes.FromString,
                 _registered_method=True)
         self.Prune = channel.unary_unary(
                 '/showring.v1.Hosting/Prune',
@@ -86,6 +107,35 @@ class HostingServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Promote(self, request, context):
+        """Makes a draft the active version. Version 0 means the newest draft.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Challenge(self, request, context):
+        """Asks for unrated matches, on the setup of the bot's ladder. They are played one at a time, between other matches.
+        RESOURCE_EXHAUSTED if the account would have had over 200 in a day.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetChallenges(self, request, context):
+        """Ask this until all have ended.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetNotes(self, request, context):
+        """What the account's own bots said of their moves in a finished match, and which of their actions were refused.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Prune(self, request, context):
         """Deletes old versions' files for good, which makes room in the account. Their results stay.
         """
@@ -129,6 +179,26 @@ def add_HostingServicer_to_server(servicer, server):
                     servicer.RollBack,
                     request_deserializer=showring_dot_v1_dot_hosting__pb2.RollBackRequest.FromString,
                     response_serializer=showring_dot_v1_dot_hosting__pb2.BotVersions.SerializeToString,
+            ),
+            'Promote': grpc.unary_unary_rpc_method_handler(
+                    servicer.Promote,
+                    request_deserializer=showring_dot_v1_dot_hosting__pb2.RollBackRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_hosting__pb2.BotVersions.SerializeToString,
+            ),
+            'Challenge': grpc.unary_unary_rpc_method_handler(
+                    servicer.Challenge,
+                    request_deserializer=showring_dot_v1_dot_hosting__pb2.ChallengeRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_hosting__pb2.Challenges.SerializeToString,
+            ),
+            'GetChallenges': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetChallenges,
+                    request_deserializer=showring_dot_v1_dot_hosting__pb2.GetChallengesRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_hosting__pb2.Challenges.SerializeToString,
+            ),
+            'GetNotes': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetNotes,
+                    request_deserializer=showring_dot_v1_dot_ladders__pb2.MatchRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_hosting__pb2.Notes.SerializeToString,
             ),
             'Prune': grpc.unary_unary_rpc_method_handler(
                     servicer.Prune,
@@ -255,6 +325,114 @@ class Hosting:
             '/showring.v1.Hosting/RollBack',
             showring_dot_v1_dot_hosting__pb2.RollBackRequest.SerializeToString,
             showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Promote(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Hosting/Promote',
+            showring_dot_v1_dot_hosting__pb2.RollBackRequest.SerializeToString,
+            showring_dot_v1_dot_hosting__pb2.BotVersions.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Challenge(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Hosting/Challenge',
+            showring_dot_v1_dot_hosting__pb2.ChallengeRequest.SerializeToString,
+            showring_dot_v1_dot_hosting__pb2.Challenges.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetChallenges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Hosting/GetChallenges',
+            showring_dot_v1_dot_hosting__pb2.GetChallengesRequest.SerializeToString,
+            showring_dot_v1_dot_hosting__pb2.Challenges.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetNotes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Hosting/GetNotes',
+            showring_dot_v1_dot_ladders__pb2.MatchRequest.SerializeToString,
+            showring_dot_v1_dot_hosting__pb2.Notes.FromString,
             options,
             channel_credentials,
             insecure,

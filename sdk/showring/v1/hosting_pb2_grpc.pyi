@@ -6,6 +6,7 @@ Uploading bots for the server to run, and looking after any bot's versions."""
 from collections import abc as _abc
 from grpc import aio as _aio
 from showring.v1 import hosting_pb2 as _hosting_pb2
+from showring.v1 import ladders_pb2 as _ladders_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -42,6 +43,16 @@ class HostingStub:
     ListVersions: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.OwnBot, _hosting_pb2.BotVersions]
     RollBack: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.RollBackRequest, _hosting_pb2.BotVersions]
     """Makes an uploaded version that passed its trial the active one. This also ends a pause."""
+    Promote: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.RollBackRequest, _hosting_pb2.BotVersions]
+    """Makes a draft the active version. Version 0 means the newest draft."""
+    Challenge: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.ChallengeRequest, _hosting_pb2.Challenges]
+    """Asks for unrated matches, on the setup of the bot's ladder. They are played one at a time, between other matches.
+    RESOURCE_EXHAUSTED if the account would have had over 200 in a day.
+    """
+    GetChallenges: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.GetChallengesRequest, _hosting_pb2.Challenges]
+    """Ask this until all have ended."""
+    GetNotes: _grpc.UnaryUnaryMultiCallable[_ladders_pb2.MatchRequest, _hosting_pb2.Notes]
+    """What the account's own bots said of their moves in a finished match, and which of their actions were refused."""
     Prune: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.PruneRequest, _hosting_pb2.BotVersions]
     """Deletes old versions' files for good, which makes room in the account. Their results stay."""
     Retire: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.OwnBot, _hosting_pb2.BotVersions]
@@ -63,6 +74,16 @@ class HostingAsyncStub(HostingStub):
     ListVersions: _aio.UnaryUnaryMultiCallable[_hosting_pb2.OwnBot, _hosting_pb2.BotVersions]  # type: ignore[assignment]
     RollBack: _aio.UnaryUnaryMultiCallable[_hosting_pb2.RollBackRequest, _hosting_pb2.BotVersions]  # type: ignore[assignment]
     """Makes an uploaded version that passed its trial the active one. This also ends a pause."""
+    Promote: _aio.UnaryUnaryMultiCallable[_hosting_pb2.RollBackRequest, _hosting_pb2.BotVersions]  # type: ignore[assignment]
+    """Makes a draft the active version. Version 0 means the newest draft."""
+    Challenge: _aio.UnaryUnaryMultiCallable[_hosting_pb2.ChallengeRequest, _hosting_pb2.Challenges]  # type: ignore[assignment]
+    """Asks for unrated matches, on the setup of the bot's ladder. They are played one at a time, between other matches.
+    RESOURCE_EXHAUSTED if the account would have had over 200 in a day.
+    """
+    GetChallenges: _aio.UnaryUnaryMultiCallable[_hosting_pb2.GetChallengesRequest, _hosting_pb2.Challenges]  # type: ignore[assignment]
+    """Ask this until all have ended."""
+    GetNotes: _aio.UnaryUnaryMultiCallable[_ladders_pb2.MatchRequest, _hosting_pb2.Notes]  # type: ignore[assignment]
+    """What the account's own bots said of their moves in a finished match, and which of their actions were refused."""
     Prune: _aio.UnaryUnaryMultiCallable[_hosting_pb2.PruneRequest, _hosting_pb2.BotVersions]  # type: ignore[assignment]
     """Deletes old versions' files for good, which makes room in the account. Their results stay."""
     Retire: _aio.UnaryUnaryMultiCallable[_hosting_pb2.OwnBot, _hosting_pb2.BotVersions]  # type: ignore[assignment]
@@ -105,6 +126,40 @@ class HostingServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_hosting_pb2.BotVersions, _abc.Awaitable[_hosting_pb2.BotVersions]]:
         """Makes an uploaded version that passed its trial the active one. This also ends a pause."""
+
+    @_abc_1.abstractmethod
+    def Promote(
+        self,
+        request: _hosting_pb2.RollBackRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.BotVersions, _abc.Awaitable[_hosting_pb2.BotVersions]]:
+        """Makes a draft the active version. Version 0 means the newest draft."""
+
+    @_abc_1.abstractmethod
+    def Challenge(
+        self,
+        request: _hosting_pb2.ChallengeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.Challenges, _abc.Awaitable[_hosting_pb2.Challenges]]:
+        """Asks for unrated matches, on the setup of the bot's ladder. They are played one at a time, between other matches.
+        RESOURCE_EXHAUSTED if the account would have had over 200 in a day.
+        """
+
+    @_abc_1.abstractmethod
+    def GetChallenges(
+        self,
+        request: _hosting_pb2.GetChallengesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.Challenges, _abc.Awaitable[_hosting_pb2.Challenges]]:
+        """Ask this until all have ended."""
+
+    @_abc_1.abstractmethod
+    def GetNotes(
+        self,
+        request: _ladders_pb2.MatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.Notes, _abc.Awaitable[_hosting_pb2.Notes]]:
+        """What the account's own bots said of their moves in a finished match, and which of their actions were refused."""
 
     @_abc_1.abstractmethod
     def Prune(

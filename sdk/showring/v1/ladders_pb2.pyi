@@ -165,6 +165,7 @@ class Standing(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     PROVISIONAL_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
+    RETIRED_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     bot: _builtins.str
     """As "owner/name"."""
@@ -177,6 +178,8 @@ class Standing(_message.Message):
     matches: _builtins.int
     provisional: _builtins.bool
     version: _builtins.int
+    retired: _builtins.bool
+    """It gets no new matches."""
     def __init__(
         self,
         *,
@@ -188,10 +191,11 @@ class Standing(_message.Message):
         matches: _builtins.int = ...,
         provisional: _builtins.bool = ...,
         version: _builtins.int = ...,
+        retired: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "elo", b"elo", "interval", b"interval", "matches", b"matches", "provisional", b"provisional", "rank", b"rank", "rating", b"rating", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "elo", b"elo", "interval", b"interval", "matches", b"matches", "provisional", b"provisional", "rank", b"rank", "rating", b"rating", "retired", b"retired", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -205,6 +209,9 @@ class ListMatchesRequest(_message.Message):
     SEASON_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     BEFORE_ID_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    RIVAL_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
     ladder: _builtins.str
     season: _builtins.int
     """0 means the current season."""
@@ -212,6 +219,12 @@ class ListMatchesRequest(_message.Message):
     """At most 1,000. 0 means 100."""
     before_id: _builtins.int
     """For the next page, the last id of this one."""
+    bot: _builtins.str
+    """Only this bot's matches, as "owner/name" or "owner/name@3". The two below need it."""
+    rival: _builtins.str
+    """Only those with this bot in another seat."""
+    result: _builtins.str
+    """"won", "lost" or "drawn", against the rival if there is one, and else the whole table; or "forfeited"."""
     def __init__(
         self,
         *,
@@ -219,10 +232,13 @@ class ListMatchesRequest(_message.Message):
         season: _builtins.int = ...,
         page_size: _builtins.int = ...,
         before_id: _builtins.int = ...,
+        bot: _builtins.str = ...,
+        rival: _builtins.str = ...,
+        result: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["before_id", b"before_id", "ladder", b"ladder", "page_size", b"page_size", "season", b"season"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["before_id", b"before_id", "bot", b"bot", "ladder", b"ladder", "page_size", b"page_size", "result", b"result", "rival", b"rival", "season", b"season"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -189,7 +189,7 @@ def test_a_log_keeps_its_newest_entries_for_a_fortnight(database):
     with database.write() as connection:
         bot_id = uploads.get(connection, version).bot_id
         bot_logs.add(connection, version, [(1, False, f"{number}\0") for number in range(250)])
-    assert len(execute(database, sa.select(hosting.bot_logs))) == 200
+    assert len(execute(database, sa.select(hosting.bot_logs))) == 50
     old = hosting.bot_logs.c.text != "249\ufffd"
     execute(database, sa.update(hosting.bot_logs).where(old).values(time=time.time() - 15 * 86_400))
     placing.expire_logs(Context(database, LocalBus(), 0, 16))
