@@ -10,9 +10,9 @@ from time import perf_counter, process_time
 
 import numpy as np
 
-from ladder.rating.fit import Result, fit
-from ladder.rating.roster import Floats, Integers
-from ladder.rating.scale import CENTRE, POINTS_PER_LOGIT
+from showring.rating.fit import Result, fit
+from showring.rating.roster import Floats, Integers
+from showring.rating.scale import CENTRE, POINTS_PER_LOGIT
 
 MOST_SECONDS = 10
 MOST_MEGABYTES = 1_000

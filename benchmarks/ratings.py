@@ -18,9 +18,9 @@ import numpy as np
 from openskill.models import PlackettLuce
 
 from benchmarks.simulation import play, true_ratings
-from ladder.rating.fit import NEWCOMER, Result, fit
 from ladder.rating.pairing import Contender, choose_tables
-from ladder.rating.scale import CENTRE
+from showring.rating.fit import NEWCOMER, Result, fit
+from showring.rating.scale import CENTRE
 
 BOTS = 64
 WRONG_PAIRS = 0.05

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import log
 from random import Random
 
-from ladder.rating.scale import CENTRE, POINTS_PER_LOGIT
+from showring.rating.scale import CENTRE, POINTS_PER_LOGIT
 
 
 def true_ratings(bots: int, random: Random, spread: float = 300) -> list[float]:

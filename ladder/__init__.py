@@ -1,5 +1,5 @@
 """Ratings, matchmaking, tournament formats and their storage."""
 
-from ladder.rating.fit import Fit, Rating, Result, fit
+from showring.rating.fit import Fit, Rating, Result, fit
 
 __all__ = ["Fit", "Rating", "Result", "fit"]

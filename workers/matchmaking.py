@@ -10,7 +10,6 @@ from ladder import clock
 from ladder.bus import MATCHES_QUEUED, REFEREES, Presence, newest_by_route_key
 from ladder.isolation import isolated
 from ladder.rating.pairing import Contender, choose_tables, pace_factor
-from ladder.rating.scale import NEWCOMER, successor_of
 from ladder.store.accounts import players
 from ladder.store.accounts.players import Player
 from ladder.store.db.database import Lock
@@ -20,6 +19,7 @@ from ladder.store.matches.status import MatchKind
 from ladder.store.ratings import ladders, ratings
 from ladder.store.ratings.ladders import Ladder
 from ladder.store.ratings.ratings import Standing
+from showring.rating.scale import NEWCOMER, successor_of
 from workers import tournaments
 from workers.challenges import Challenges
 from workers.context import Context

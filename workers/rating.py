@@ -7,11 +7,11 @@ import time
 from functools import cache
 
 from ladder.isolation import isolated
-from ladder.rating.scale import NEWCOMER, Rating
 from ladder.store.db.database import Database, Lock
 from ladder.store.matches import feed, results, setups
 from ladder.store.ratings import ladders, ratings, running_elo
 from ladder.store.ratings.ladders import Ladder
+from showring.rating.scale import NEWCOMER, Rating
 from workers.context import Context
 
 #: After a fit, a ladder rests for this many times as long as the fit took.
@@ -55,7 +55,7 @@ def _refit(database: Database, ladder: Ladder) -> None:
 
 def fit_ladder(database: Database, ladder_id: int, revision: int) -> None:
     from ladder.rating.cooperation import Teamwork, fit_cooperative
-    from ladder.rating.fit import Result, fit
+    from showring.rating.fit import Result, fit
 
     began = time.thread_time()
     with database.snapshot() as connection:

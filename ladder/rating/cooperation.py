@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ladder.rating.posterior import estimate
-from ladder.rating.roster import Floats, Integers, Matrix, Roster
-from ladder.rating.scale import INTERVAL_DEVIATIONS, POINTS_PER_LOGIT, Fit, Rating
+from showring.rating.posterior import estimate
+from showring.rating.roster import Floats, Integers, Matrix, Roster
+from showring.rating.scale import INTERVAL_DEVIATIONS, POINTS_PER_LOGIT, Fit, Rating
 
 #: A bot rated this much above another adds one more to the score, for each seat that it holds.
 POINTS_PER_SCORE = 400.0

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from math import tanh
 from random import Random
 
-from ladder.rating.scale import POINTS_PER_LOGIT, SETTLING_INTERVAL
+from showring.rating.scale import POINTS_PER_LOGIT, SETTLING_INTERVAL
 
 SLOWEST_PACE = 0.25
 #: The share of tables at which a house bot gets a seat though a guest could have had it.

@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from ladder.rating.scale import Advantage
 from showring.cli.options import Json
 from showring.cli.output import err, out, print_json, table
 from showring.errors import ShowringError, printable
+from showring.rating.scale import Advantage
 
 
 def rate(
@@ -28,8 +28,8 @@ def rate(
     as_json: Json = False,
 ) -> None:
     """Rate the players in a file of results."""
-    from ladder.rating.fit import fit
     from ladder.rating.results import read_results
+    from showring.rating.fit import fit
 
     anchors = _anchors(anchor or ())
     found = read_results(file, by_seat=seat_advantage)

@@ -6,7 +6,6 @@ from random import SystemRandom
 from sqlalchemy import Connection
 
 from ladder.errors import OverLimit
-from ladder.rating.scale import CENTRE
 from ladder.store.accounts.players import Player
 from ladder.store.ratings import ladders, ratings
 from ladder.store.tournaments import entrants, tournaments
@@ -14,6 +13,7 @@ from ladder.store.tournaments.tournaments import StoredTournament, TournamentSta
 from ladder.tournaments import times
 from ladder.tournaments.definition import count_matches
 from ladder.tournaments.formats.model import Format
+from showring.rating.scale import CENTRE
 
 
 def start_or_miss(

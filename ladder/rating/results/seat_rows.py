@@ -5,11 +5,11 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ladder.rating.fit import Result
 from ladder.rating.results.tables import Table
 from ladder.rating.results.tally import AGAINST_ITSELF, UNFINISHED, UNPLAYED, BadEntry, Tally, required
 from showring.errors import printable
 from showring.files import BadFile
+from showring.rating.fit import Result
 
 COLUMNS = ("match", "player", "rank")
 #: Each size of table has its own advantages, so their number grows with the square of this.

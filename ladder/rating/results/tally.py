@@ -5,9 +5,9 @@ from collections import Counter
 from functools import lru_cache
 from unicodedata import normalize
 
-from ladder.rating.fit import Result
 from showring.errors import printable
 from showring.files import FORMULA_STARTS
+from showring.rating.fit import Result
 
 MOST_IN_A_MATCH = 500
 MOST_PLAYERS = 50_000

@@ -8,12 +8,12 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder import clock
-from ladder.rating.scale import NEWCOMER, Rating, successor_of
 from ladder.store.accounts.bots import FULL_NAME
 from ladder.store.db.database import upsert
 from ladder.store.tables.people import accounts, bots, versions
 from ladder.store.tables.play import ladders
 from ladder.store.tables.ratings import standings, version_ratings
+from showring.rating.scale import NEWCOMER, Rating, successor_of
 
 _FIT = (version_ratings.c.rating, version_ratings.c.interval, version_ratings.c.matches)
 _STANDINGS = (

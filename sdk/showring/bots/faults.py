@@ -10,6 +10,10 @@ from showring.games import Outcome
 _SDK_FOLDER = str(Path(__file__).parents[1])
 
 
+class CrashedElsewhere(Exception):
+    """A bot in another process raised. The text is its author's traceback."""
+
+
 def answer_of(bot: Bot, turn: Turn) -> str:
     action = bot.act(turn)
     if not isinstance(action, str):
@@ -27,6 +31,8 @@ def say_goodbye(bot: Bot, outcome: Outcome | None) -> None:
 
 def authors_traceback(error: BaseException) -> str:
     """The traceback from the first frame that is the author's."""
+    if isinstance(error, CrashedElsewhere):
+        return str(error)
     trace = TracebackException.from_exception(error)
     while trace.stack and trace.stack[0].filename.startswith((_SDK_FOLDER, "<frozen")):
         del trace.stack[0]

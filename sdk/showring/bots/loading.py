@@ -1,7 +1,10 @@
 """Turns the BOT of a command line into a class: a house bot's name, a folder, `path.py[:Class]` or `module:Class`."""
 
 import inspect
+import re
 import sys
+from ast import literal_eval
+from collections.abc import Mapping
 from hashlib import sha256
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
@@ -48,6 +51,26 @@ def load_bot(spec: str) -> type[Bot]:
     except (Exception, SystemExit) as error:
         raise BadBot(f"{source} doesn't import: {_one_line(error)}") from error
     return _bot_in(module, source, class_name)
+
+
+def split_parameters(spec: str) -> tuple[str, dict[str, str]]:
+    """From `bot.py,k=3,style=bold`, the bot and its parameters."""
+    bot, *pairs = [spec] if Path(spec).exists() else re.split(r",(?=\w+=)", spec)
+    return bot, dict(pair.split("=", 1) for pair in pairs)
+
+
+def with_parameters(bot: type[Bot], parameters: Mapping[str, str]) -> type[Bot]:
+    """A subclass with other values for some of the class's attributes."""
+    known = [name for name in dir(bot) if not (name.startswith("_") or callable(getattr(bot, name)))]
+    values: dict[str, object] = {}
+    for name, text in parameters.items():
+        if name not in known:
+            raise BadBot(f'{bot.__name__} has no class attribute "{name}" to set; give it one, as in `{name} = 1`')
+        try:
+            values[name] = text if isinstance(getattr(bot, name), str) else literal_eval(text)
+        except (ValueError, SyntaxError) as error:
+            raise BadBot(f'{name} needs a Python value, such as {getattr(bot, name)!r}, not "{text}"') from error
+    return type(bot.__name__, (bot,), values) if values else bot
 
 
 def manifest_of(spec: str) -> Manifest:

@@ -9,7 +9,7 @@ from typing import Any
 
 import typer
 
-from showring.cli import accounts, challenge, duel, export, hosting, local, new, online, replays, tournaments
+from showring.cli import accounts, challenge, duel, export, hosting, league, local, new, online, replays, tournaments
 from showring.errors import ShowringError
 
 ENTRY_POINT_GROUP = "showring.commands"
@@ -24,7 +24,7 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": _HELP_FLAGS},
     )
     panels: dict[str, list[Callable[..., None]]] = {
-        "On this machine": [local.games, local.rules, new.new, local.play, duel.duel, replays.replay],
+        "On this machine": [local.games, local.rules, new.new, local.play, duel.duel, league.league, replays.replay],
         "On a server": [
             accounts.signup,
             accounts.login,

@@ -1,14 +1,17 @@
 """The command that says whether a change made a bot better."""
 
 import secrets
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from showring.cli.options import BankSeconds, GameArgument, Json, MoveSeconds, Options, Seats, load_game
-from showring.cli.output import err, out, print_json
+from showring.cli.options import BankSeconds, GameArgument, Jobs, Json, MoveSeconds, Options, Seats, load_game
+from showring.cli.output import INTERRUPTED, out, print_json, progress
 from showring.local.sprt import ELO_BOUND, ERROR_RATE, THRESHOLD, Sprt, Verdict
 from showring.match import Clock
+
+if TYPE_CHECKING:
+    from showring.local.duel import Tally
 
 MAX_MATCHES = 4_000
 
@@ -31,22 +34,34 @@ def duel(
     move_seconds: MoveSeconds = 1,
     bank_seconds: BankSeconds = 10,
     as_json: Json = False,
+    jobs: Jobs = None,
 ) -> None:
     """Find out whether one bot is better than another."""
-    from rich.text import Text
-
     from showring.local.duel import Duel, Tally
     from showring.local.lineup import name_of
 
     contest = Duel(load_game(game, seats, options), new, old, Clock.of_seconds(move_seconds, bank_seconds))
     first_seed = secrets.randbelow(10**9) if seed is None else seed
-    with err.status("Playing the first deal") as status:
+    tally, is_cut_short = Tally(), False
+    with progress("Playing the first deal") as update:
 
-        def show(tally: Tally) -> None:
+        def show(latest: Tally) -> None:
+            nonlocal tally
+            tally = latest
             evidence = f"evidence {tally.test.log_ratio:+.1f} of ±{THRESHOLD:.1f}"
-            status.update(Text(f"{_gain(tally.test, tally.matches)}, {evidence}"))
+            update(f"{_gain(tally.test, tally.matches)}, {evidence}")
 
-        tally = contest.run(first_seed, max_matches, show)
+        try:
+            contest.run(first_seed, max_matches, show, jobs)
+        except KeyboardInterrupt:
+            is_cut_short = True
+    if tally.matches:
+        _report(tally, name_of(new), name_of(old), first_seed, as_json, is_cut_short)
+    if is_cut_short:
+        raise typer.Exit(INTERRUPTED)
+
+
+def _report(tally: "Tally", new: str, old: str, first_seed: int, as_json: bool, is_cut_short: bool) -> None:
     test = tally.test
     if as_json:
         print_json(
@@ -60,8 +75,12 @@ def duel(
             }
         )
         return
-    new, old = name_of(new), name_of(old)
-    out.print(f"{_SAID[test.verdict].format(new=new, old=old)}.", style="bold", soft_wrap=True)
+    said = (
+        "Stopped, undecided between {new} and {old}"
+        if is_cut_short and test.verdict == Verdict.UNDECIDED
+        else _SAID[test.verdict]
+    )
+    out.print(f"{said.format(new=new, old=old)}.", style="bold", soft_wrap=True)
     print(f"{_gain(test, tally.matches)} from seed {first_seed}.\n{_BOUNDS}")
     for bot, forfeits in (new, tally.new_forfeits), (old, tally.old_forfeits):
         if forfeits:

@@ -21,6 +21,9 @@ Seats = Annotated[
 Options = Annotated[list[str] | None, typer.Option("--option", metavar="K=V", help="A game option; may be repeated.")]
 MoveSeconds = Annotated[float, typer.Option("--move-seconds", min=0.01, max=3600, help="Time for each decision.")]
 BankSeconds = Annotated[float, typer.Option("--bank-seconds", min=0, max=3600, help="Extra time for the whole match.")]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", min=1, help="Matches to play at once.", show_default="one for each core")
+]
 Server = Annotated[
     str | None,
     typer.Option(

@@ -3,8 +3,9 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from time import monotonic
 
 from rich import box
 from rich.console import Console
@@ -14,6 +15,11 @@ from rich.text import Text
 out = Console(markup=False, highlight=False, emoji=False)
 #: For progress and remarks, which must stay out of JSON and CSV.
 err = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)
+
+
+PROGRESS_SECONDS = 2
+#: A shell's status for a command that Ctrl-C ended.
+INTERRUPTED = 130
 
 
 def print_json(value: object) -> None:
@@ -36,6 +42,23 @@ def printing_aside() -> Iterator[None]:
         yield
     finally:
         sys.stdout = ours
+
+
+@contextmanager
+def progress(first: str) -> Iterator[Callable[[str], None]]:
+    """One line that changes, on a terminal. Elsewhere, a new line now and then."""
+    printed_at = monotonic()
+
+    def show(text: str) -> None:
+        nonlocal printed_at
+        if err.is_terminal:
+            status.update(Text(text))
+        elif monotonic() - printed_at > PROGRESS_SECONDS:
+            printed_at = monotonic()
+            err.print(text)
+
+    with err.status(first) as status:
+        yield show
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> Table:

@@ -110,12 +110,12 @@ def _ask(spec: str, match: Replay, number: int, state: State, seat: int, debug: 
     import pdb
 
     from showring.bots.faults import answer_of, authors_traceback
-    from showring.bots.loading import manifest_of
+    from showring.bots.loading import manifest_of, split_parameters
     from showring.local.arena import Resigned
     from showring.local.lineup import lined_up, name_of
     from showring.local.revisiting import Revisit
 
-    if debug and manifest_of(spec).program:
+    if debug and manifest_of(split_parameters(spec)[0]).program:
         raise ShowringError("--debug is for Python bots; a program is on no clock here, so attach its own debugger")
     with lined_up([spec], match.load_game(), None) as makers:
         revisit = Revisit(match, number, seat, makers[spec])

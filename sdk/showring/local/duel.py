@@ -1,32 +1,18 @@
 """Is this bot better than that one? Mirrored deals on every core, until a sequential test can tell."""
 
-import os
-import signal
-import sys
-from collections import deque
-from collections.abc import Callable, Generator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
-from multiprocessing import get_context
-from multiprocessing.connection import Connection
 from statistics import fmean
-from threading import Thread
 from typing import NamedTuple
 
 from showring.errors import ShowringError
 from showring.games import Game
-from showring.local.arena import BotMaker, play_match
-from showring.local.lineup import build_bot, lined_up
+from showring.local import pool
+from showring.local.arena import play_match
+from showring.local.lineup import build_bot
 from showring.local.sprt import Sprt, Verdict
 from showring.match import Clock, Match
-
-_MOST_WORKERS = 61  # as many as Windows can wait for
-_DEALS_AHEAD = 4  # for each worker, so that one long deal doesn't leave the others idle
-
-#: A worker's bots, by spec. They are kept for as long as it lives, and a program ends with it.
-_makers: dict[str, BotMaker] = {}
-_kept = ExitStack()
 
 
 class Deal(NamedTuple):
@@ -74,7 +60,13 @@ class Duel:
             return [[True] * self.game.seats, [False] * self.game.seats]
         return [[side == taken for side in self.game.sides] for taken in sorted(set(self.game.sides))]
 
-    def run(self, first_seed: int, max_matches: int, on_progress: Callable[[Tally], None] = lambda _: None) -> Tally:
+    def run(
+        self,
+        first_seed: int,
+        max_matches: int,
+        on_progress: Callable[[Tally], None] = lambda _: None,
+        jobs: int | None = None,
+    ) -> Tally:
         """Play until there is a verdict, or until one more deal would exceed `max_matches`."""
         matches_a_deal = len(self.seatings)
         if max_matches < matches_a_deal:
@@ -82,7 +74,8 @@ class Duel:
         for spec in (self.new, self.old):  # here, or the workers would all build at once
             build_bot(spec)
         tally = Tally()
-        with closing(self._deals(range(first_seed, first_seed + max_matches // matches_a_deal))) as deals:
+        seeds = range(first_seed, first_seed + max_matches // matches_a_deal)
+        with closing(pool.played(self.play_deal, seeds, jobs, "duel")) as deals:
             for deal in deals:
                 tally = tally.after(deal, matches_a_deal)
                 on_progress(tally)
@@ -91,9 +84,7 @@ class Duel:
         return tally
 
     def play_deal(self, seed: int) -> Deal:
-        if missing := [spec for spec in (self.new, self.old) if spec not in _makers]:
-            _makers.update(_kept.enter_context(lined_up(missing, self.game, self.clock, build=False)))
-        new, old = _makers[self.new], _makers[self.old]
+        new, old = pool.makers_of((self.new, self.old), self.game, self.clock)
         played = [
             (play_match(self.game, [new if is_new else old for is_new in seating], seed, self.clock), seating)
             for seating in self.seatings
@@ -104,22 +95,6 @@ class Duel:
             score = fmean(_share_of_rivals_beaten(match, seating) for match, seating in played)
         forfeiters = [{seating[seat] for seat in match.forfeits} for match, seating in played]
         return Deal(score, sum(True in bots for bots in forfeiters), sum(False in bots for bots in forfeiters))
-
-    def _deals(self, seeds: range) -> Generator[Deal, None, None]:
-        """In the order of the seeds. Taking them as they finish would favour whoever wins the short matches."""
-        workers = min(_cores(), _MOST_WORKERS)
-        context = get_context("spawn")
-        lifeline, our_end = context.Pipe(duplex=False)
-        pending: deque[Future[Deal]] = deque()
-        try:
-            with lifeline, ProcessPoolExecutor(workers, context, _prepare_worker, (lifeline,)) as pool, our_end:
-                for seed in seeds:
-                    pending.append(pool.submit(self.play_deal, seed))
-                    if len(pending) == workers * _DEALS_AHEAD:
-                        yield pending.popleft().result()
-                yield from (deal.result() for deal in pending)
-        except BrokenExecutor as error:
-            raise ShowringError("a process that was playing the duel died; a bot may have ended it") from error
 
 
 def _points(ours: tuple[float, ...], theirs: tuple[float, ...]) -> float:
@@ -135,21 +110,3 @@ def _share_of_rivals_beaten(match: Match, seating: list[bool]) -> float:
 def _table_merit(match: Match) -> tuple[float, ...]:
     assert match.outcome
     return -len(match.forfeits), fmean(match.outcome.scores)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def _prepare_worker(lifeline: Connection) -> None:
-    """Keep what bots print out of the result, and leave as soon as the duel lets go, even in mid-move."""
-
-    def leave_when_cut() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    Thread(target=leave_when_cut, daemon=True).start()

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from benchmarks.simulation import play, true_ratings
 from ladder import Rating, Result, fit
 from ladder.rating import covariance, plackett_luce
-from ladder.rating.fit import NEWCOMER, successor_of
-from ladder.rating.posterior import NoFiniteRating
-from ladder.rating.scale import POINTS_PER_LOGIT
+from showring.rating.fit import NEWCOMER, successor_of
+from showring.rating.posterior import NoFiniteRating
+from showring.rating.scale import POINTS_PER_LOGIT
 
 
 def season(truth, matches, seat_counts, random):

@@ -6,9 +6,9 @@ import pytest
 from benchmarks.simulation import play, true_ratings
 from ladder import Result, fit
 from ladder.rating import covariance
-from ladder.rating.posterior import NoFiniteRating
-from ladder.rating.scale import POINTS_PER_LOGIT
 from showring.errors import ShowringError
+from showring.rating.posterior import NoFiniteRating
+from showring.rating.scale import POINTS_PER_LOGIT
 
 
 def games(first, second, won, lost):

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import cholesky, lapack
 from scipy.sparse.csgraph import connected_components
 
-from ladder.rating.roster import Floats, Integers, Matrix, Roster
+from showring.rating.roster import Floats, Integers, Matrix, Roster
 
 #: The most players whose covariance is worked out together. The cost grows with the cube of this.
 LARGEST_BLOCK = 1_000

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ladder.rating.scale import CENTRE, POINTS_PER_LOGIT
 from showring.errors import ShowringError, printable
+from showring.rating.scale import CENTRE, POINTS_PER_LOGIT
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ladder.rating.scale import NEWCOMER, Advantage, Fit, Rating, successor_of
+from showring.rating.scale import NEWCOMER, Advantage, Fit, Rating, successor_of
 
 __all__ = ["NEWCOMER", "Advantage", "Fit", "Rating", "Result", "fit", "successor_of"]
 
@@ -39,9 +39,9 @@ def fit(
     them. `seat_advantage` fits what each seat is worth at each size of table, and takes that out of the ratings.
     """
     # SciPy is slow to load, and most importers of this package never fit.
-    from ladder.rating.plackett_luce import Rankings
-    from ladder.rating.posterior import estimate
-    from ladder.rating.roster import Roster
+    from showring.rating.plackett_luce import Rankings
+    from showring.rating.posterior import estimate
+    from showring.rating.roster import Roster
 
     roster = Roster(predecessors)
     rankings = Rankings(results, roster, seat_advantage)

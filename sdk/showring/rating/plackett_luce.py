@@ -18,9 +18,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ladder.rating.posterior import NoFiniteRating
-from ladder.rating.roster import Floats, Integers, Matrix, Roster
 from showring.errors import printable
+from showring.rating.posterior import NoFiniteRating
+from showring.rating.roster import Floats, Integers, Matrix, Roster
 
 _ROWS_AT_ONCE = 200  # few enough that they are gone before the garbage collector looks
 _BATCH_CELLS = 200_000  # few enough that a batch's arrays stay in the processor's cache

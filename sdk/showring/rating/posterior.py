@@ -13,9 +13,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import cg
 
-from ladder.rating.covariance import Covariance
-from ladder.rating.roster import Floats, Integers, Matrix, Roster
-from ladder.rating.scale import (
+from showring.errors import ShowringError
+from showring.rating.covariance import Covariance
+from showring.rating.roster import Floats, Integers, Matrix, Roster
+from showring.rating.scale import (
     CENTRE,
     INTERVAL_DEVIATIONS,
     POINTS_PER_LOGIT,
@@ -26,7 +27,6 @@ from ladder.rating.scale import (
     Fit,
     Rating,
 )
-from showring.errors import ShowringError
 
 _USUAL_SPREAD_WEIGHT = 3  # the usual width counts for as much as this many well-measured players
 _USUAL_SEAT_SPREAD_WEIGHT = 1

@@ -1,0 +1,203 @@
+"""A Python bot's folder, run as a host runs it: in a process of its own, with that folder as its directory.
+
+The process shares our terminal, so that `breakpoint()` works in it.
+"""
+
+import os
+import signal
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from multiprocessing import get_context, parent_process
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from random import Random
+from threading import Thread
+from time import monotonic
+from typing import Any, NamedTuple
+
+import msgspec
+
+from showring.bot import Bot, MatchFacts, Turn
+from showring.bots.faults import CrashedElsewhere, answer_of, authors_traceback, say_goodbye
+from showring.bots.loading import BadBot, load_bot, with_parameters
+from showring.errors import ShowringError, exit_in_words
+from showring.games import Outcome
+from showring.games.history import Seen
+from showring.local.arena import OutOfTime, Proxy, Resigned, Startable
+
+#: How long past its deadline an answer is waited for. It is then judged by the time that it really took.
+LATE_SECONDS = 1
+#: For `on_match_end`, and for the process to end by itself.
+PARTING_SECONDS = 10
+#: What the process sends at a breakpoint, after which it is waited for however long it takes.
+_PAUSED = "paused"
+
+
+class _Ask(NamedTuple):
+    seat: int
+    #: With the seed of its chance, if the process has no bot in this seat yet.
+    start: tuple[MatchFacts, int] | None
+    view: bytes
+    legal_actions: list[str]
+    seconds: float
+    seen: list[Seen]
+
+
+class _Answer(NamedTuple):
+    #: The action, or the traceback.
+    text: str
+    crashed: bool
+    note: str
+    ms: int
+
+
+class OwnProcess(Startable):
+    """It plays match after match. One that dies or never answers is replaced."""
+
+    def __init__(self, folder: Path, parameters: Mapping[str, str]) -> None:
+        self._folder, self._parameters = folder.resolve(), parameters
+        self._running: tuple[BaseProcess, Any] | None = None
+        #: By seat in play, how much of its history the process has.
+        self.told: dict[int, int] = {}
+
+    def __call__(self) -> Proxy:
+        return _Seat(self)
+
+    def start(self) -> None:
+        if self._running:
+            return
+        context = get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs, self._folder, self._parameters))
+        with theirs:
+            process.start()
+        self._running = process, ours
+        try:
+            problem = self._hear(None)
+        except Resigned as error:
+            raise BadBot(f"{error} as it was imported") from error
+        if problem:
+            self.close()
+            raise BadBot(problem)
+
+    def exchange(self, message: object, seconds: float) -> Any:
+        assert self._running
+        with suppress(OSError):  # `_hear` says how it ended
+            self._running[1].send(message)
+        return self._hear(seconds)
+
+    def close(self, patience: float = LATE_SECONDS) -> int:
+        """Return its exit status."""
+        if not self._running:
+            return 0
+        (process, pipe), self._running, self.told = self._running, None, {}
+        pipe.close()
+        process.join(patience)
+        process.kill()
+        process.join()
+        return process.exitcode or 0
+
+    def _hear(self, seconds: float | None) -> Any:
+        assert self._running
+        pipe = self._running[1]
+        try:
+            if not pipe.poll(seconds):
+                self.close(patience=0)
+                raise OutOfTime
+            heard = pipe.recv()
+        except (EOFError, OSError) as error:
+            raise Resigned(f"{self._folder.name} {exit_in_words(self.close(PARTING_SECONDS))}") from error
+        return self._hear(None) if heard == _PAUSED else heard
+
+
+class _Seat(Proxy):
+    def __init__(self, process: OwnProcess) -> None:
+        self._process = process
+
+    def on_match_start(self, match: MatchFacts) -> None:
+        self._facts = match
+
+    def act(self, turn: Turn) -> str:
+        process, seconds = self._process, turn.time_left
+        process.start()
+        told, process.told[turn.seat] = process.told.get(turn.seat), len(turn.history)
+        start = (self._facts, self.random_seed) if told is None else None
+        ask = _Ask(turn.seat, start, msgspec.json.encode(turn.view), turn.legal_actions, seconds, turn.history[told:])
+        answer: _Answer = process.exchange(ask, seconds + LATE_SECONDS)
+        turn.noted, self.thought_ms = answer.note, answer.ms
+        if answer.crashed:
+            raise CrashedElsewhere(answer.text)
+        return answer.text
+
+    def hear_refusal(self, seat: int, reason: str) -> None:
+        """A Python bot is only asked again."""
+
+    def on_match_end(self, outcome: Outcome | None) -> None:
+        if self._process.told.pop(self._facts.seat, None) is not None:
+            with suppress(OutOfTime, Resigned):
+                self._process.exchange((self._facts.seat, outcome), PARTING_SECONDS)
+
+
+class _Guest:
+    """The bots inside the process, by seat."""
+
+    def __init__(self, bot_class: type[Bot]) -> None:
+        self._bot_class = bot_class
+        self._bots: dict[int, Bot] = {}
+        self._seats: dict[int, tuple[MatchFacts, Random, list[Seen]]] = {}
+
+    def answer(self, ask: _Ask) -> _Answer:
+        if ask.start:
+            self._seats[ask.seat] = ask.start[0], Random(ask.start[1]), []
+        facts, random, history = self._seats[ask.seat]
+        history += ask.seen
+        turn, asked = Turn(facts.game, ask.seat, ask.view, ask.legal_actions, ask.seconds, random, history), monotonic()
+        try:
+            if ask.start:
+                self._bots[ask.seat] = self._bot_class()
+                self._bots[ask.seat].on_match_start(facts)
+            text, crashed = answer_of(self._bots[ask.seat], turn), False
+        except (Exception, SystemExit) as error:
+            text, crashed = authors_traceback(error), True
+        return _Answer(text, crashed, turn.noted, int((monotonic() - asked) * 1000))
+
+    def end(self, seat: int, outcome: Outcome | None) -> None:
+        if seat in self._bots:
+            say_goodbye(self._bots.pop(seat), outcome)
+
+
+def _serve(pipe: Connection, folder: Path, parameters: Mapping[str, str]) -> None:
+    def pause() -> None:
+        import pdb
+
+        pipe.send(_PAUSED)
+        sys.stdin = os.fdopen(0, closefd=False)  # which multiprocessing took away
+        pdb.Pdb().set_trace(sys._getframe(1))
+
+    def leave_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+        os._exit(0)
+
+    Thread(target=leave_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if "PYTHONBREAKPOINT" not in os.environ:
+        sys.breakpointhook = pause
+    os.chdir(folder)
+    try:
+        guest = _Guest(with_parameters(load_bot(str(folder)), parameters))
+    except ShowringError as error:
+        pipe.send(str(error))
+        return
+    reply: _Answer | None = None
+    with suppress(EOFError, OSError):
+        while True:
+            sys.stdout.flush()
+            pipe.send(reply)
+            message, reply = pipe.recv(), None
+            if isinstance(message, _Ask):
+                reply = guest.answer(message)
+            else:
+                guest.end(*message)
