@@ -123,11 +123,14 @@ def test_a_whole_match_with_every_mistake_that_a_stream_survives(connect):
 
 def test_a_second_stream_replaces_the_first_and_may_resign_its_turn(connect):
     first = connect()
+    first.move(opening := first.expect("turn"))
     turn = first.expect("turn")
     second = connect()
     assert first.ending()[0] == Code.ABORTED
     kinds, again = events(second, 3)
-    assert (kinds, again.turn, again.view_json) == (["welcome", "match_started", "turn"], 1, turn.view_json)
+    assert (kinds, again.turn, again.view_json) == (["welcome", "match_started", "turn"], 2, turn.view_json)
+    assert (turn.seen_from, again.seen_from, [*again.seen]) == (len(opening.seen), 0, [*opening.seen, *turn.seen])
+    assert (turn.seat, opening.legal_actions[0]) in [(item.seat, item.text) for item in turn.seen]
     assert again.time_left_ms <= turn.time_left_ms
     second.send(resignation=pb.Resignation(match_id=turn.match_id, seat=turn.seat, turn=turn.turn))
     assert second.expect("match_ended").outcome.reason == f"seat {turn.seat} crashed"

@@ -72,7 +72,7 @@ def place(request, stack, tmp_path):
 def answering(answer, end=":", first="echo ready"):
     return script(f"""{first}
 while read -r word rest; do
-  case $word in start|end) echo "$word $rest" >>/dev/stderr;; esac
+  case $word in start|end|seen) echo "$word $rest" >>/dev/stderr;; esac
   case $word in action) move=$rest;; go) {answer};; end) {end};; esac
 done""")
 
@@ -87,6 +87,7 @@ def test_a_program_is_told_of_each_match_and_may_end_its_lines_as_windows_does(p
 
     words, (start, end, *_) = zip(*wait_for(told, "two matches in the log"), strict=True)
     assert words == ("start", "end", "start", "end")
+    assert place.log().partition("end {")[0].count("seen 1 farm ") == 1
     assert (start["game"], start["seats"], len(start["players"]), start["match"]) == ("plant", 2, 2, end["match"])
     assert (start["seat"] in (0, 1), min(end["ranks"]), end["reason"]) == (True, 1, "no field could be placed")
 

@@ -88,8 +88,9 @@ class Supervisor:
         await self._adapter.greeted.wait()
         if self._job.trial and not self._proxy.fault.done():
             openings = asyncio.create_task(self._play_openings())
-            await asyncio.wait([openings, self._proxy.fault], return_when=asyncio.FIRST_COMPLETED)
-            if not openings.cancel():
+            self._proxy.fault.add_done_callback(lambda _: openings.cancel())
+            await asyncio.wait([openings])
+            if not openings.cancelled():
                 openings.result()
         await self._proxy.run(patient=True)
 

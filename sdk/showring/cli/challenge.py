@@ -37,7 +37,7 @@ def challenge(
     from showring.v1.hosting_pb2 import ChallengeRequest, OwnBot
     from showring.v1.hosting_pb2_grpc import HostingStub
 
-    request = ChallengeRequest(bot=OwnBot(game=game, name=bot), rivals=rivals, matches=matches)
+    request = ChallengeRequest(bot=OwnBot(game=game, name=bot), rivals=rivals, matches=matches or 0)
     with Calls.to(server, token, tls_ca) as calls:
         hosting = HostingStub(calls.channel)
         ended = _await_all(hosting, hosting.Challenge(request)).challenges
