@@ -217,7 +217,7 @@ def _check_history(game: Game, state: State, rng: Rng) -> None:
         played = start.clone()
         step = played.apply_witnessed(actions)
         _require(all(item.text.isprintable() for item in step.seen_by(None)), "a history's item is not one line")
-        return played.view(witness), played.hidden_from(witness), step.seen_by(witness)
+        return played.view(witness), repr(played.hidden_from(witness)), step.seen_by(witness)
 
     view, hidden, seen = after(state, actions)
     legal = state.legal_actions(mover)
