@@ -3,10 +3,8 @@
 import json
 import re
 import signal
-import ssl
 from contextlib import closing
 
-import httpx
 import pytest
 import sqlalchemy as sa
 import yaml
@@ -113,13 +111,7 @@ def test_a_bot_plays_through_the_proxy_over_tls_while_the_referees_are_replaced(
     assert stored(database, play.matches.c.id == match.id)[0].claims > 1
 
 
-def test_a_redirect_through_the_proxy_stays_on_https(running):
-    trusting = ssl.create_default_context(cafile=running.proxy.certificate)
-    answer = httpx.get(f"{running.proxy.web}/events/", verify=trusting, trust_env=False)
-    assert answer.headers["location"] == f"{running.proxy.web}/events"
-
-
-def test_the_proxy_passes_over_a_frozen_referee(running, stack):
+def test_bots_get_in_through_the_proxy_while_a_referee_is_frozen(running, stack):
     first, second = running.roles["referee"]
     if not second.is_running:
         second.start()

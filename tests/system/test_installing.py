@@ -55,7 +55,7 @@ def contents(wheel):
     """All that an installer acts on."""
     with zipfile.ZipFile(wheel) as archive:
         about = PathDistribution(next(p for p in zipfile.Path(archive).iterdir() if p.name.endswith(".dist-info")))
-        files = {name: archive.getinfo(name).CRC for name in archive.namelist() if name.startswith("showring/")}
+        files = {each.filename: each.CRC for each in archive.infolist() if each.filename.startswith("showring/")}
         facts = [about.metadata[key] for key in ("Name", "Version", "Requires-Python")]
         return files, facts, set(map(Requirement, about.requires)), set(about.entry_points)
 

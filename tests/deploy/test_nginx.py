@@ -1,0 +1,59 @@
+"""deploy/nginx.conf, in front of one server that stands for both referees."""
+
+import queue
+import ssl
+
+import grpc
+import httpx
+import pytest
+
+from rig.fronts import Proxy
+from rig.links import Link
+from showring.client.endpoint import Endpoint
+from showring.v1 import play_pb2 as pb
+from showring.v1.play_pb2_grpc import RefereeStub
+
+
+@pytest.fixture
+def links(bare_server, stack):
+    return [stack.enter_context(Link(bare_server.address)) for _ in range(2)]
+
+
+@pytest.fixture
+def nginx(bare_server, links, stack, tmp_path):
+    return stack.enter_context(Proxy(tmp_path, [link.address for link in links], bare_server.web))
+
+
+@pytest.fixture
+def gets_in(bare_server, nginx, stack, unique):
+    """Opens a stream for a new bot and leaves it open. Returns whether it was welcomed at its first try."""
+    endpoint = Endpoint(nginx.address, bare_server.sign_up(unique("ada")), nginx.certificate)
+    stub = RefereeStub(stack.enter_context(endpoint.open()))
+
+    def gets_in():
+        outbox = queue.SimpleQueue()
+        outbox.put(pb.BotMessage(events=[pb.BotEvent(hello=pb.Hello(game="hickonomics", name=unique("bot")))]))
+        call = stub.Play(iter(outbox.get, None), metadata=endpoint.metadata, timeout=120)
+        stack.callback(outbox.put, None)
+        stack.callback(call.cancel)
+        try:
+            return bool(next(call).events)
+        except grpc.RpcError:
+            return False
+
+    return gets_in
+
+
+def test_bots_get_back_in_together_after_every_referee_has_failed(links, gets_in):
+    for link in links:
+        link.drop()
+    assert not any(gets_in() for _ in range(4))
+    for link in links:
+        link.mend()
+    assert all(gets_in() for _ in range(6))
+
+
+def test_a_redirect_stays_on_https(nginx):
+    trusting = ssl.create_default_context(cafile=nginx.certificate)
+    answer = httpx.get(f"{nginx.web}/events/", verify=trusting, trust_env=False, timeout=60)
+    assert answer.headers["location"] == f"{nginx.web}/events"
