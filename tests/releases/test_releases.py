@@ -52,12 +52,14 @@ def test_its_database_opens_whole_and_play_goes_on(released, backend, request, t
         flags = ["--database", request.getfixturevalue("postgres").new_database()]
         run("restore", "data", *flags, folder=tmp_path).check_returncode()
     server = stack.enter_context(Server(tmp_path, *flags))
+    # At once, since its match won't wait for it while all the questions are asked.
+    bot = stack.enter_context(Wire(server.address, release.TOKEN, release.UNFINISHED, ladder=release.UNFINISHED))
 
     for question, answer in json.loads((released / release.ANSWERS).read_text()).items():
         if backend == "sqlite" or not question.startswith("replay"):  # the audit reads each of them on both
             assert as_far_as(answer, server.json(*question.split(), token=release.TOKEN)) == answer, question
 
-    with Wire(server.address, release.TOKEN, release.UNFINISHED, ladder=release.UNFINISHED) as bot:
+    with bot:
         turn = bot.expect("turn")
         assert turn.turn > 1
         bot.move(turn)

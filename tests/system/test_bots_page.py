@@ -66,7 +66,7 @@ def test_a_python_bot_gets_a_rating_and_is_looked_after(server, backend, shell):
 
     lines = blocks_under("Getting better")[1].replace("ID", str(replay.id))
     shown = shell(lines, server, "sprout", typed="p 'paused with seat', turn.seat\ncontinue\n")
-    assert shown.count(f"in seat {replay.moves[4].seat} played {replay.moves[4].action}.") == 2
+    assert shown.count(f"in seat {replay.moves[4].seat} played {replay.moves[4].action} in ") == 2
     assert shown.count("bot.py now plays") == 2
     assert f"('paused with seat', {replay.moves[4].seat})" in shown
 

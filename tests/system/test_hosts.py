@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import grpc
 import psutil
@@ -13,7 +14,6 @@ from rig.backends import Redis
 from rig.processes import Process, find_program, is_alive, start_together
 from rig.showring import Server
 from rig.waiting import wait_for
-from showring.cli.new import Language, new
 from tests.system.authors import NPM_SETTINGS, PATIENCE_SECONDS, Author, bot_that, zipped
 
 
@@ -27,7 +27,7 @@ def sandboxes_of(server):
 
 
 def dial_in_from_node(server, folder):
-    new("plant", folder, Language.NODE)
+    shutil.copytree(Path(__file__).parents[1] / "releases/node-starter-0.1.0", folder, dirs_exist_ok=True)
     install = [find_program("npm", "npm"), "install"]
     subprocess.run(install, cwd=folder, env=os.environ | NPM_SETTINGS, check=True, capture_output=True)
     login = {"SHOWRING_SERVER": server.address, "SHOWRING_TOKEN": server.sign_up("bo")}
