@@ -100,5 +100,5 @@ def test_a_compilers_errors_are_the_verdict(author, tmp_path):
 
 def test_a_language_that_the_hosts_lack_is_refused_by_name(author):
     assert "haskell" not in json.loads(author.server.get("/api/server"))["languages"]
-    with pytest.raises(grpc.RpcError, match=r"hosts have no ghc \(Haskell\); they have Python, "):
+    with pytest.raises(grpc.RpcError, match=r"hosts have no ghc \(Haskell\); they have .*Python"):
         author.upload(zipped({"showring.toml": 'build = "cd src && ghc Main.hs"\nrun = "src/Main"'}))
