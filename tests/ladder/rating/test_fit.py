@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from benchmarks.simulation import play, true_ratings
 from ladder import Rating, Result, fit
-from ladder.rating import covariance, plackett_luce
+from showring.rating import covariance, plackett_luce
 from showring.rating.fit import NEWCOMER, successor_of
 from showring.rating.posterior import NoFiniteRating
 from showring.rating.scale import POINTS_PER_LOGIT

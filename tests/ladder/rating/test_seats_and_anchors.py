@@ -5,8 +5,8 @@ import pytest
 
 from benchmarks.simulation import play, true_ratings
 from ladder import Result, fit
-from ladder.rating import covariance
 from showring.errors import ShowringError
+from showring.rating import covariance
 from showring.rating.posterior import NoFiniteRating
 from showring.rating.scale import POINTS_PER_LOGIT
 
