@@ -21,12 +21,13 @@ quick: lint
 test: .venv/tools
 	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
-# The SDK alone, on another Python than .venv's: NEWEST, or else conda-forge's latest.
+# The SDK with no extras, on another Python than .venv's: NEWEST, or else conda-forge's latest.
 test-newest:
 	$(if $(NEWEST),$(NEWEST) -m venv --clear .venv/newest,micromamba create --quiet --yes --prefix $(CURDIR)/.venv/newest --channel conda-forge python pip)
 	.venv/newest/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt \
 		--editable sdk hypothesis prometheus-client psutil pytest pytest-timeout
-	.venv/newest/bin/python -m pytest --noconftest --hypothesis-profile ci -k 'not ($(LONG_TESTS))' tests/sdk
+	.venv/newest/bin/python -m pytest --noconftest --hypothesis-profile ci -k 'not ($(LONG_TESTS))' tests/sdk \
+		--ignore tests/sdk/learn --ignore tests/sdk/games/test_openspiel.py
 
 lint: .venv/tools
 	$(BIN)/ruff check .
