@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 import typer
@@ -57,7 +58,7 @@ def test_every_command_that_reports_has_json():
 
 def test_games_and_rules(showring):
     listed = {game["slug"]: game for game in json.loads(showring("games", "--json").stdout)}
-    assert [game["apart"] for game in listed.values()] == [False] * 13 + [True] * 37
+    assert [game["apart"] for game in listed.values()] == [False] * 13 + [True] * 37 * bool(find_spec("pyspiel"))
     assert (listed["plant"]["seats"], listed["plant"]["default_seats"]) == ([2, 3, 4], 2)
     page = showring("rules", "plant").stdout
     assert json.loads(page.split("```json")[1].strip("`\n"))["size"] == 5

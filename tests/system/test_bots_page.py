@@ -25,6 +25,7 @@ def shell(tmp_path):
 
     def shell(lines, server=None, folder=".", typed=""):
         environment = clean_environment(tmp_path, SHOWRING_SERVER=server.address if server else "", **NPM_SETTINGS)
+        environment["COLUMNS"] = "120"
         environment["PATH"] = f"{SHOWRING.parent}:{environment['PATH']}"
         done = subprocess.run(
             ["sh", "-ec", f"exec 2>&1\n{lines}"],
