@@ -64,7 +64,11 @@ def test_a_file_cut_at_any_byte_keeps_its_whole_pages(tmp_path):
         assert (size, last and last.order) == expected
 
 
-@pytest.mark.parametrize("data", [b"x", b"notes\n", gzip.compress(b"notes\n")[:-4], gzip.compress(b'{"format":1}\n')])
+@pytest.mark.parametrize(
+    "data",
+    [b"x", b"notes\n", gzip.compress(b"notes\n")[:-4], gzip.compress(b'{"format":1}\n')],
+    ids=["a byte", "text", "packed text, cut short", "other JSON"],  # gzip's bytes hold the time
+)
 def test_another_file_is_not_taken_for_an_export(tmp_path, data):
     (tmp_path / "x.gz").write_bytes(data)
     with pytest.raises(BadReplay, match=r"not an export|not a match"):
