@@ -31,6 +31,7 @@ class Proxy(Process):
             {
                 **{f"referee-{number}:7420": address for number, address in enumerate(referees, 1)},
                 "dashboard:8420": dashboard,
+                "127.0.0.1:7419": f"127.0.0.1:{free_port()}",
                 "listen 7420": f"listen 127.0.0.1:{self._port}",
                 "listen 443": f"listen 127.0.0.1:{web_port}",
                 "/etc/showring/tls": str(folder),

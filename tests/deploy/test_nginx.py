@@ -6,6 +6,8 @@ import ssl
 import grpc
 import httpx
 import pytest
+from grpc_health.v1.health_pb2 import HealthCheckRequest
+from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from rig.fronts import Proxy
 from rig.links import Link
@@ -33,7 +35,7 @@ def gets_in(bare_server, nginx, stack, unique):
     def gets_in():
         outbox = queue.SimpleQueue()
         outbox.put(pb.BotMessage(events=[pb.BotEvent(hello=pb.Hello(game="hickonomics", name=unique("bot")))]))
-        call = stub.Play(iter(outbox.get, None), metadata=endpoint.metadata, timeout=120)
+        call = stub.Play(iter(outbox.get, None), metadata=endpoint.metadata, timeout=30)
         stack.callback(outbox.put, None)
         stack.callback(call.cancel)
         try:
@@ -51,6 +53,21 @@ def test_bots_get_back_in_together_after_every_referee_has_failed(links, gets_in
     for link in links:
         link.mend()
     assert all(gets_in() for _ in range(6))
+
+
+@pytest.mark.parametrize("frozen", [0, 1])
+def test_no_new_stream_is_given_to_a_frozen_referee(links, gets_in, frozen):
+    links[frozen].stall()
+    assert all(gets_in() for _ in range(4))
+
+
+def test_with_no_referee_a_call_is_told_to_try_later(links, nginx, stack):
+    for link in links:
+        link.drop()
+    channel = stack.enter_context(Endpoint(nginx.address, None, nginx.certificate).open())
+    with pytest.raises(grpc.RpcError) as refused:
+        HealthStub(channel).Check(HealthCheckRequest(), timeout=60)
+    assert refused.value.code() == grpc.StatusCode.UNAVAILABLE
 
 
 def test_a_redirect_stays_on_https(nginx):
