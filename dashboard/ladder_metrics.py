@@ -21,24 +21,28 @@ from ladder.store.tournaments import tournaments
 LEADERS = 5
 
 
-class LadderMetrics(Collector):
-    def __init__(self, database: Database, bus: Bus) -> None:
-        self._database, self._bus = database, bus
+class StoreMetrics(Collector):
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
     def collect(self) -> Iterator[Metric]:
-        with suppress(BusError):
-            yield from self._of_streams()
         with suppress(DatabaseAway), self._database.read() as connection:
             yield from _of_matches(connection)
             yield _of_leaders(connection)
             yield _of_tournaments(connection)
 
-    def _of_streams(self) -> Iterator[Metric]:
-        presence = self._bus.presence()
-        yield GaugeMetricFamily("showring_referees", "Referees that are alive", len(presence))
-        yield GaugeMetricFamily(
-            "showring_bots_connected", "Bots with an open stream", len(newest_by_route_key(presence))
-        )
+
+class PresenceMetrics(Collector):
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
+
+    def collect(self) -> Iterator[Metric]:
+        with suppress(BusError):
+            presence = self._bus.presence()
+            yield GaugeMetricFamily("showring_referees", "Referees that are alive", len(presence))
+            yield GaugeMetricFamily(
+                "showring_bots_connected", "Bots with an open stream", len(newest_by_route_key(presence))
+            )
 
 
 def _of_matches(connection: Connection) -> Iterator[Metric]:

@@ -16,10 +16,10 @@ ANSWER_SECONDS = 2
 
 
 class BackendChecks(Collector):
-    """`more` are collectors that read the back ends, and so are asked only while those work."""
+    """`readers` has, by back end, a collector that reads it, and so is asked only while it works."""
 
     def __init__(self, database: Database, bus: Bus) -> None:
-        self.more: list[Collector] = []
+        self.readers: dict[str, Collector] = {}
         self._checks: dict[str, Callable[[], object]] = {"bus": bus.time, "database": database.check}
         self._latest: dict[str, Future[object]] = {}
         self._threads, self._lock = ThreadPoolExecutor(len(self._checks), "check"), Lock()
@@ -39,5 +39,6 @@ class BackendChecks(Collector):
         for name, works in working.items():
             up.add_metric([name], works)
         yield up
-        for collector in self.more if all(working.values()) else ():
-            yield from collector.collect()
+        for name, reader in self.readers.items():
+            if working[name]:
+                yield from reader.collect()

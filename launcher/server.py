@@ -19,7 +19,7 @@ from prometheus_client import (
 )
 
 from dashboard.app import dashboard_app, monitoring_app
-from dashboard.ladder_metrics import LadderMetrics
+from dashboard.ladder_metrics import PresenceMetrics, StoreMetrics
 from dashboard.probes import probes
 from dashboard.site import Site
 from ladder import installed_games
@@ -104,7 +104,7 @@ class Server:
         )
 
     def _start_dashboard(self) -> None:
-        self._backends.more.append(LadderMetrics(self._database, self._bus))
+        self._backends.readers.update(database=StoreMetrics(self._database), bus=PresenceMetrics(self._bus))
         site = Site(self._database, self._bus, self._advertised_address, self.settings.open_signup)
         app = dashboard_app(probes(_registry(self._backends), self._checks), site)
         self.web_address = f"http://{self._start_web(app, self.settings.web, '--web').from_here}"

@@ -40,8 +40,8 @@ class Streams:
         self.refusal: str | None = None
         self._most_streams = resource.getrlimit(resource.RLIMIT_NOFILE)[0] - SPARE_FILES
         self._said_full_until = 0.0
-        #: The owner of each stream that dials in from outside, and by owner, when one last fell silent.
-        self._guests: dict[Stream, int] = {}
+        #: The streams that dial in from outside, and by owner, when one last fell silent.
+        self._guests: set[Stream] = set()
         self._fell_silent_at: dict[int, float] = {}
 
     def add(self, stream: Stream, *, is_guest: bool) -> None:
@@ -61,7 +61,7 @@ class Streams:
         self._streams[presence.route_key] = stream
         self._directory.add(presence)
         if is_guest:
-            self._guests[stream] = presence.owner_id
+            self._guests.add(stream)
             self._directory.note_cut_off(False)
         metrics.STREAMS.set(len(self._streams))
 
@@ -70,8 +70,10 @@ class Streams:
         if self._streams.get(stream.presence.route_key) is stream:
             del self._streams[stream.presence.route_key]
         self._directory.remove(stream.presence)
-        if (owner := self._guests.pop(stream, None)) is not None and isinstance(stream.closed.result(), Silent):
-            self._note_silence(owner)
+        if stream in self._guests:
+            self._guests.remove(stream)
+            if isinstance(stream.closed.result(), Silent):
+                self._note_silence(stream.presence.owner_id)
         metrics.STREAMS.set(len(self._streams))
 
     def deliver(self, message: Offer | Notification) -> None:
