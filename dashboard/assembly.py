@@ -8,6 +8,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from dashboard import api, refusals
+from dashboard.admission import admitting
 from dashboard.headers import with_strict_headers
 from dashboard.pages import assets, bots, guide, ladders, matches, tournaments
 from dashboard.pictures import Pictures
@@ -37,6 +38,7 @@ def assemble(site: Site) -> FastAPI:
     for refusal in refusals.HANDLED:
         app.add_exception_handler(refusal, refusals.explain)
     app.add_middleware(sharing_refreshes)
+    app.add_middleware(admitting)
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(with_strict_headers)
     return app

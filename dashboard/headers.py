@@ -1,7 +1,10 @@
 """The headers that every response carries."""
 
+from fastapi import Request
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from dashboard.callers import caller_of
 
 #: Nothing inline runs, and nothing loads from another host. The viewer shows fetched drawings as blobs.
 POLICY = (
@@ -22,6 +25,8 @@ def with_strict_headers(app: ASGIApp) -> ASGIApp:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
+                if caller_of(Request(scope)):
+                    headers["Cache-Control"] = "private, no-store"
                 for name, value in _DEFAULTS.items():
                     headers.setdefault(name, value)
             await send(message)

@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
-from starlette.datastructures import Headers
+from fastapi import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from dashboard.callers import caller_of
 
 T = TypeVar("T")
 
@@ -47,11 +49,11 @@ class Recent:
 
 
 def sharing_refreshes(app: ASGIApp) -> ASGIApp:
-    """Open pages refresh with `Cache-Control: max-stale`, and share one answer a second. Others get a fresh one."""
+    """Open pages refresh with `Cache-Control: max-stale`, and share one answer a second, unless signed in."""
     kept_for = lru_cache(PAGES_KEPT)(lambda _path, _query: _Kept())
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "GET" or Headers(scope=scope).get("cache-control") != "max-stale":
+        if scope.get("method") != "GET" or not _may_share(Request(scope)):
             return await app(scope, receive, send)
         kept = kept_for(scope["path"], scope["query_string"])
         async with kept.renewing:
@@ -63,6 +65,10 @@ def sharing_refreshes(app: ASGIApp) -> ASGIApp:
         return None
 
     return serve
+
+
+def _may_share(request: Request) -> bool:
+    return request.headers.get("cache-control") == "max-stale" and caller_of(request) is None
 
 
 async def _recorded(app: ASGIApp, scope: Scope, receive: Receive) -> list[Message]:

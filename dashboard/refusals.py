@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 
 from dashboard import api
 from dashboard.pages.rendering import render
-from ladder.errors import NotFound, NotNow
+from ladder.errors import AlreadyExists, Denied, NotFound, NotNow, OverLimit, Unauthenticated
 from ladder.store.db.database import DatabaseAway
 from showring.errors import ShowringError, printable
 from showring.games.game import BadSetup
@@ -36,7 +36,13 @@ def _status_and_message(request: Request, error: Exception) -> tuple[HTTPStatus,
             return HTTPStatus.SERVICE_UNAVAILABLE, "the database is away; try again in a moment"
         case NotFound() | BadSetup() | NoSuchPosition():
             return HTTPStatus.NOT_FOUND, str(error)
-        case NotNow() | BadReplay():
+        case Unauthenticated():
+            return HTTPStatus.UNAUTHORIZED, str(error)
+        case Denied():
+            return HTTPStatus.FORBIDDEN, str(error)
+        case OverLimit():
+            return HTTPStatus.TOO_MANY_REQUESTS, str(error)
+        case NotNow() | AlreadyExists() | BadReplay():
             return HTTPStatus.CONFLICT, str(error)
         case RequestValidationError():
             first = error.errors()[0]

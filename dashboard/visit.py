@@ -9,11 +9,13 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 from sqlalchemy import Connection
 
+from dashboard.callers import caller_of
 from dashboard.pictures import Pictures
 from dashboard.recent import Recent
 from dashboard.site import Site
 from ladder.bus import BusError, newest_by_route_key
 from ladder.store import public_queries
+from ladder.store.accounts.accounts import Caller
 from ladder.store.matches.matches import LARGEST_ID
 
 PAGE = 25
@@ -40,6 +42,7 @@ class _Visit:
     tournaments: Recent
     winners: Recent
     connection: Connection
+    caller: Caller | None
 
     @cached_property
     def available(self) -> dict[int, public_queries.Member]:
@@ -58,7 +61,7 @@ async def _take_turn(request: Request) -> AsyncIterator[None]:
 def _visit(request: Request, _turn: Annotated[None, Depends(_take_turn, scope="function")]) -> Iterator[_Visit]:
     state = request.app.state
     with state.site.database.read() as connection:
-        yield _Visit(state.site, state.pictures, state.tournaments, state.winners, connection)
+        yield _Visit(state.site, state.pictures, state.tournaments, state.winners, connection, caller_of(request))
 
 
 Visit = Annotated[_Visit, Depends(_visit, scope="function")]

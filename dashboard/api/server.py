@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request
 
 from dashboard import sdk_wheel
+from dashboard.origins import origin_of
 from dashboard.visit import Visit
 from ladder.read_models.base import Model
 from ladder.store.hosting import offers
@@ -28,12 +29,10 @@ class Server(Model):
 def get_server(request: Request, visit: Visit) -> Server:
     """Its address for bots, its SDK, and what an uploaded bot may use."""
     offer = offers.common(visit.connection)
-    # Behind a proxy that ends TLS, our own scheme isn't the visitor's.
-    scheme = "https" if request.headers.get("x-forwarded-proto") == "https" else request.url.scheme
     return Server(
         version=sdk_wheel.VERSION,
         grpc=_reachable(visit.site.bots_address(), request.url.hostname or "localhost"),
-        sdk=f"{scheme}://{request.url.netloc}/sdk/{sdk_wheel.FILE_NAME}",
+        sdk=f"{origin_of(request)}/sdk/{sdk_wheel.FILE_NAME}",
         languages=offer.languages,
         libraries=offer.libraries,
     )

@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
+from dashboard.callers import caller_of
 from dashboard.pictures import live_tick
 from ladder import clock
 from showring.viewer.badges import place_badge, seat_badge, title_of
@@ -23,7 +24,9 @@ _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("i
 
 def render(request: Request, template: str, **values: object) -> HTMLResponse:
     page = _templates.get_template(template)
-    return HTMLResponse(page.render(path=request.url.path, here=partial(_here, request), **values))
+    return HTMLResponse(
+        page.render(path=request.url.path, here=partial(_here, request), me=caller_of(request), **values)
+    )
 
 
 def macro(name: str, *arguments: object) -> Html:

@@ -5,14 +5,21 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import sha256
+from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy import Connection
+from sqlalchemy import ColumnElement, Connection, Row
 
 from ladder import clock, limits
 from ladder.errors import AlreadyExists, Denied, Invalid, NotFound, Unauthenticated
 from ladder.store.db.database import among, insert_into
 from ladder.store.tables.people import accounts, invitations, tokens
+
+TOKEN_PREFIX = "sr_"
+
+_HOLDERS = (
+    sa.select(tokens, accounts.c.name, accounts.c.role, accounts.c.banned).join(accounts).where(~tokens.c.revoked)
+)
 
 
 class Role(StrEnum):
@@ -71,7 +78,7 @@ def invite(connection: Connection, labels: Sequence[str]) -> list[str]:
         raise Invalid(f"ask for 1 to {limits.INVITATIONS_PER_CALL:,} invitations at a time")
     codes = [f"inv_{secrets.token_hex(12)}" for _ in labels]
     rows = [
-        {"digest": _digest(code), "label": limits.clean_text(label, "a label", 200), "created_at": clock.now()}
+        {"digest": digest_of(code), "label": limits.clean_text(label, "a label", 200), "created_at": clock.now()}
         for code, label in zip(codes, labels, strict=True)
     ]
     connection.execute(sa.insert(invitations), rows)
@@ -79,17 +86,17 @@ def invite(connection: Connection, labels: Sequence[str]) -> list[str]:
 
 
 def use_invitation(connection: Connection, code: str, account_id: int) -> None:
-    unused = sa.update(invitations).where(invitations.c.digest == _digest(code), invitations.c.used_by.is_(None))
+    unused = sa.update(invitations).where(invitations.c.digest == digest_of(code), invitations.c.used_by.is_(None))
     if not connection.execute(unused.values(used_by=account_id)).rowcount:
         raise Denied("that invitation is wrong or has been used; ask the operator for another")
 
 
 def issue_token(
-    connection: Connection, account_id: int, bot_id: int | None = None, version_id: int | None = None
+    connection: Connection, account_id: int, bot_id: int | None = None, version_id: int | None = None, label: str = ""
 ) -> str:
-    token = f"sr_{secrets.token_hex(24)}"
+    token = f"{TOKEN_PREFIX}{secrets.token_hex(24)}"
     scope = {"account_id": account_id, "bot_id": bot_id, "version_id": version_id}
-    connection.execute(sa.insert(tokens).values(digest=_digest(token), created_at=clock.now(), **scope))
+    connection.execute(sa.insert(tokens).values(digest=digest_of(token), created_at=clock.now(), label=label, **scope))
     return token
 
 
@@ -101,13 +108,18 @@ def rotate_token(connection: Connection, account_id: int, bot_id: int | None = N
 
 
 def authenticate(connection: Connection, token: str) -> Caller:
-    query = sa.select(tokens, accounts.c.name, accounts.c.role, accounts.c.banned).join(accounts)
-    row = connection.execute(query.where(tokens.c.digest == _digest(token))).first()
-    if row is None or row.revoked:
+    row = connection.execute(_HOLDERS.where(tokens.c.digest == digest_of(token))).first()
+    if row is None:
         raise Unauthenticated("the token is wrong or has been revoked; check --token, or run `showring login`")
     if row.banned:
         raise Denied(f"the account {row.name} is banned")
-    return Caller(row.id, row.account_id, row.name, Role(row.role), row.bot_id, row.version_id)
+    return _caller(row)
+
+
+def holder_of(connection: Connection, token: ColumnElement[bool]) -> Caller | None:
+    """Of the token that meets this condition, if it still works."""
+    row = connection.execute(_HOLDERS.where(token, ~accounts.c.banned)).first()
+    return _caller(row) if row else None
 
 
 def lapsed_tokens(connection: Connection, token_ids: Collection[int]) -> set[int]:
@@ -120,13 +132,17 @@ def lapsed_tokens(connection: Connection, token_ids: Collection[int]) -> set[int
     return set(token_ids) - set(connection.scalars(good))
 
 
+def digest_of(secret: str) -> bytes:
+    """A fast hash is enough: these secrets are long and random, unlike passwords."""
+    return sha256(secret.encode()).digest()
+
+
+def _caller(row: Row[Any]) -> Caller:
+    return Caller(row.id, row.account_id, row.name, Role(row.role), row.bot_id, row.version_id)
+
+
 def _change(connection: Connection, name: str, **values: object) -> None:
     ordinary = accounts.c.role.in_([Role.PLAYER, Role.ORGANISER])
     change = sa.update(accounts).where(accounts.c.id == find(connection, name), ordinary).values(values)
     if not connection.execute(change).rowcount:
         raise Invalid(f"{name} is the server's own account, and can't be changed")
-
-
-def _digest(secret: str) -> bytes:
-    """A fast hash is enough: these secrets are long and random, unlike passwords."""
-    return sha256(secret.encode()).digest()

@@ -62,7 +62,18 @@ class Token(SQLModel, table=True):
     version_id: int | None = Field(default=None, foreign_key="version.id")
     revoked: bool = False
     created_at: float
+    label: str = ""
+
+
+class BrowserSession(SQLModel, table=True):
+    __tablename__ = "browser_session"
+
+    digest: bytes = Field(primary_key=True)
+    token_id: int = Field(foreign_key="token.id", ondelete="CASCADE", index=True)
+    #: A link's secret does nothing but begin a session, once.
+    is_link: bool
+    expires_at: float
 
 
 accounts, invitations, bots = table_of(Account), table_of(Invitation), table_of(Bot)
-versions, tokens = table_of(Version), table_of(Token)
+versions, tokens, browser_sessions = table_of(Version), table_of(Token), table_of(BrowserSession)
