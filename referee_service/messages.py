@@ -1,24 +1,25 @@
 """Setups, ladders and matches, as the protocol's messages."""
 
+import json
 from dataclasses import astuple
 from functools import cache
 
 from ladder.read_models.matches import Match
 from ladder.setup import Setup
 from ladder.store.ratings.ladders import Ladder
-from showring.protocol.messages import clock_of, outcome_message
+from showring.protocol import messages
+from showring.protocol.messages import clock_of, options_in, outcome_message
 from showring.v1 import games_pb2, ladders_pb2
 
 
 def setup_of(message: games_pb2.Setup) -> Setup:
     """As it was given: see `Setup.checked`."""
-    return Setup(message.game, message.seats, message.options_json, *astuple(clock_of(message)))
+    return Setup(message.game, message.seats, json.dumps(options_in(message)), *astuple(clock_of(message)))
 
 
 @cache
 def setup_message(setup: Setup) -> games_pb2.Setup:
-    clock = games_pb2.Clock(move_ms=setup.move_ms, bank_ms=setup.bank_ms)
-    return games_pb2.Setup(game=setup.slug, seats=setup.seats, options_json=setup.options_json, clock=clock)
+    return messages.setup_message(setup.slug, setup.seats, json.loads(setup.options_json), setup.clock)
 
 
 def ladder_message(ladder: Ladder) -> ladders_pb2.Ladder:

@@ -26,8 +26,8 @@ from showring.bundle import archives
 from showring.bundle.limits import ACCEPTED, DEFAULT_LIMITS, BundleLimits
 from showring.bundle.manifest import MANIFEST, manifest_in
 from showring.client.endpoint import Endpoint
-from showring.protocol.messages import encode
-from showring.v1 import games_pb2, play_pb2
+from showring.protocol.messages import encode, setup_message
+from showring.v1 import play_pb2
 from workers.hosting.building import Build, Interrupted
 from workers.hosting.limits import BotFault, HostFault, Limits
 from workers.hosting.messages import BUNDLE_FOLDER, Job, Message, News
@@ -222,8 +222,7 @@ class HostedRun:
 
 def _trial_of(ladder: ladders.Ladder, bot: str, version: int) -> bytes:
     setup = ladder.setup
-    clock = games_pb2.Clock(move_ms=setup.move_ms, bank_ms=setup.bank_ms)
-    table = games_pb2.Setup(game=setup.slug, seats=setup.seats, options_json=setup.options_json, clock=clock)
+    table = setup_message(setup.slug, setup.seats, setup.game.options, setup.clock)
     welcome = play_pb2.Welcome(bot=bot, version=version, ladder=ladder.name, rules_version=setup.game.rules_version)
     return encode(welcome=welcome) + encode(
         match_started=play_pb2.MatchStarted(setup=table, players=[bot] * setup.seats)

@@ -32,6 +32,8 @@ class Option:
 
     values: Sequence[OptionValue]
     help: str
+    #: Added after its game was released. An older SDK would refuse it, so the protocol carries it apart.
+    is_added: bool = False
 
     def read(self, name: str, given: object) -> OptionValue:
         """The value meant by `given`, which may be text from a command line."""
@@ -85,6 +87,11 @@ class Game(ABC):
     def sides(self) -> tuple[int, ...]:
         """The side that each seat is on. Partners share a number."""
         return (0,) * self.seats if self.cooperative else tuple(range(self.seats))
+
+    @property
+    def fair_options(self) -> dict[str, OptionValue]:
+        """The options that even out these seats, where the defaults don't. A new ladder takes them."""
+        return {}
 
     @abstractmethod
     def start(self, seed: Seed) -> State:

@@ -1,13 +1,11 @@
 """A program, as a maker of bots for the arena."""
 
 import asyncio
-import json
 import secrets
 from abc import abstractmethod
 from collections.abc import Coroutine
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import astuple
 from queue import SimpleQueue
 from threading import Thread
 from time import monotonic
@@ -23,10 +21,9 @@ from showring.local.processes import Launcher
 from showring.match import Clock
 from showring.protocol.limits import START_SECONDS
 from showring.protocol.lines import USE_RUN
-from showring.protocol.messages import encode, outcome_message
+from showring.protocol.messages import encode, outcome_message, setup_message
 from showring.protocol.session import Question, Report, Session, Timing, Verdict
 from showring.transport.pipes import LineAdapter
-from showring.v1 import games_pb2
 from showring.v1 import play_pb2 as pb
 
 NAME = "local"
@@ -47,8 +44,7 @@ class Program(Startable):
     resignation = "the bot resigned"
 
     def __init__(self, launcher: Launcher, game: Game, clock: Clock | None) -> None:
-        self.setup = games_pb2.Setup(game=game.slug, seats=game.seats, options_json=json.dumps(game.options))
-        self.setup.clock.move_ms, self.setup.clock.bank_ms = astuple(clock or Clock())
+        self.setup = setup_message(game.slug, game.seats, game.options, clock or Clock())
         self._launcher, self._latest_id = launcher, 0
         self._seats_given: set[int] = set()
         #: With None for the end of `_carry`.

@@ -12,7 +12,7 @@ from showring.errors import printable
 from showring.games.history import Seen
 from showring.protocol.errors import StreamError
 from showring.protocol.limits import LINE_BYTES
-from showring.protocol.messages import options_of
+from showring.protocol.messages import options_in
 from showring.v1 import play_pb2 as pb
 
 NOTES_GO_ELSEWHERE = "standard output is for `ready` and actions alone, so print anything else to standard error"
@@ -86,7 +86,7 @@ def start_line(started: pb.MatchStarted) -> bytes:
         "seats": setup.seats,
     }
     clock = {"move_ms": setup.clock.move_ms, "bank_ms": setup.clock.bank_ms}
-    about |= {"options": options_of(setup.options_json), "players": [*started.players], **clock}
+    about |= {"options": options_in(setup), "players": [*started.players], **clock}
     return _line("start", about | ({"random_seed": started.random_seed} if started.HasField("random_seed") else {}))
 
 

@@ -1,12 +1,14 @@
 """Between the protocol's messages and our own types."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 from showring.games import Game, Outcome
-from showring.games.catalogue import load_with
+from showring.games.catalogue import game_class, load_with
 from showring.games.game import BadSetup, OptionValue
 from showring.games.history import Seen
 from showring.match import Clock
@@ -19,7 +21,25 @@ def encode(**event: Any) -> bytes:
 
 
 def game_of(setup: games_pb2.Setup) -> Game:
-    return load_with(setup.game, setup.seats or None, options_of(setup.options_json))
+    return load_with(setup.game, setup.seats or None, options_in(setup))
+
+
+def setup_message(slug: str, seats: int, options: Mapping[str, OptionValue], clock: Clock) -> games_pb2.Setup:
+    added: dict[str, OptionValue] = {}
+    with suppress(BadSetup):  # the game is no longer installed
+        known = game_class(slug).known_options
+        added = {name: value for name, value in options.items() if name in known and known[name].is_added}
+    return games_pb2.Setup(
+        game=slug,
+        seats=seats,
+        options_json=json.dumps({name: value for name, value in options.items() if name not in added}),
+        added_options_json=json.dumps(added) if added else "",
+        clock=games_pb2.Clock(move_ms=clock.move_ms, bank_ms=clock.bank_ms),
+    )
+
+
+def options_in(setup: games_pb2.Setup) -> dict[str, OptionValue]:
+    return options_of(setup.options_json) | options_of(setup.added_options_json)
 
 
 def options_of(options_json: str) -> dict[str, OptionValue]:

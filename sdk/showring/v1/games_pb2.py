@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17showring/v1/games.proto\x12\x0bshowring.v1\"\x12\n\x10ListGamesRequest\"5\n\x11ListGamesResponse\x12 \n\x05games\x18\x01 \x03(\x0b\x32\x11.showring.v1.Game\"\xd0\x01\n\x04Game\x12\x0c\n\x04slug\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x10\n\x08\x64\x65signer\x18\x03 \x01(\t\x12\x0f\n\x07summary\x18\x04 \x01(\t\x12\r\n\x05seats\x18\x05 \x03(\r\x12\x15\n\rdefault_seats\x18\x06 \x01(\r\x12\x15\n\rrules_version\x18\x07 \x01(\r\x12\x13\n\x0b\x63ooperative\x18\x08 \x01(\x08\x12\r\n\x05rules\x18\t \x01(\t\x12\x18\n\x10view_schema_json\x18\n \x01(\t\x12\r\n\x05\x61part\x18\x0b \x01(\x08\"]\n\x05Setup\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\x14\n\x0coptions_json\x18\x03 \x01(\t\x12!\n\x05\x63lock\x18\x04 \x01(\x0b\x32\x12.showring.v1.Clock\")\n\x05\x43lock\x12\x0f\n\x07move_ms\x18\x01 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\r\"8\n\x07Outcome\x12\r\n\x05ranks\x18\x01 \x03(\r\x12\x0e\n\x06scores\x18\x02 \x03(\x01\x12\x0e\n\x06reason\x18\x03 \x01(\t2S\n\x05Games\x12J\n\tListGames\x12\x1d.showring.v1.ListGamesRequest\x1a\x1e.showring.v1.ListGamesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17showring/v1/games.proto\x12\x0bshowring.v1\"\x12\n\x10ListGamesRequest\"5\n\x11ListGamesResponse\x12 \n\x05games\x18\x01 \x03(\x0b\x32\x11.showring.v1.Game\"\xd0\x01\n\x04Game\x12\x0c\n\x04slug\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x10\n\x08\x64\x65signer\x18\x03 \x01(\t\x12\x0f\n\x07summary\x18\x04 \x01(\t\x12\r\n\x05seats\x18\x05 \x03(\r\x12\x15\n\rdefault_seats\x18\x06 \x01(\r\x12\x15\n\rrules_version\x18\x07 \x01(\r\x12\x13\n\x0b\x63ooperative\x18\x08 \x01(\x08\x12\r\n\x05rules\x18\t \x01(\t\x12\x18\n\x10view_schema_json\x18\n \x01(\t\x12\r\n\x05\x61part\x18\x0b \x01(\x08\"y\n\x05Setup\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\x14\n\x0coptions_json\x18\x03 \x01(\t\x12!\n\x05\x63lock\x18\x04 \x01(\x0b\x32\x12.showring.v1.Clock\x12\x1a\n\x12\x61\x64\x64\x65\x64_options_json\x18\x05 \x01(\t\")\n\x05\x43lock\x12\x0f\n\x07move_ms\x18\x01 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\r\"8\n\x07Outcome\x12\r\n\x05ranks\x18\x01 \x03(\r\x12\x0e\n\x06scores\x18\x02 \x03(\x01\x12\x0e\n\x06reason\x18\x03 \x01(\t2S\n\x05Games\x12J\n\tListGames\x12\x1d.showring.v1.ListGamesRequest\x1a\x1e.showring.v1.ListGamesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -29,11 +29,11 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GAME']._serialized_start=116
   _globals['_GAME']._serialized_end=324
   _globals['_SETUP']._serialized_start=326
-  _globals['_SETUP']._serialized_end=419
-  _globals['_CLOCK']._serialized_start=421
-  _globals['_CLOCK']._serialized_end=462
-  _globals['_OUTCOME']._serialized_start=464
-  _globals['_OUTCOME']._serialized_end=520
-  _globals['_GAMES']._serialized_start=522
-  _globals['_GAMES']._serialized_end=605
+  _globals['_SETUP']._serialized_end=447
+  _globals['_CLOCK']._serialized_start=449
+  _globals['_CLOCK']._serialized_end=490
+  _globals['_OUTCOME']._serialized_start=492
+  _globals['_OUTCOME']._serialized_end=548
+  _globals['_GAMES']._serialized_start=550
+  _globals['_GAMES']._serialized_end=633
 # @@protoc_insertion_point(module_scope)

@@ -120,11 +120,16 @@ class Setup(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     OPTIONS_JSON_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
+    ADDED_OPTIONS_JSON_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     seats: _builtins.int
     """In a request, 0 means the game's default."""
     options_json: _builtins.str
     """A JSON object, such as {"variant": "basic"}. In a request, missing options take their defaults."""
+    added_options_json: _builtins.str
+    """Like options_json, for options that a game gained after its release, which an older SDK would refuse there.
+    A request may put any option in either.
+    """
     @_builtins.property
     def clock(self) -> Global___Clock:
         """In a request, unset means one second a decision and a bank of ten."""
@@ -136,10 +141,11 @@ class Setup(_message.Message):
         seats: _builtins.int = ...,
         options_json: _builtins.str = ...,
         clock: Global___Clock | None = ...,
+        added_options_json: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "options_json", b"options_json", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_options_json", b"added_options_json", "clock", b"clock", "game", b"game", "options_json", b"options_json", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

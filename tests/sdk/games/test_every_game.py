@@ -22,7 +22,8 @@ every_game = pytest.mark.parametrize("slug", games.slugs())
 
 @every_game
 def test_passes_the_kit(slug):
-    check_game(slug)
+    many_setups = slug == "sow-and-grow"
+    check_game(slug, **{"matches": 1, "positions": 3} if many_setups else {})
 
 
 @every_game

@@ -5,6 +5,8 @@ from showring.games import Rng
 from showring.games.cards import Deck
 from showring.games.fantaseeds import DECK, total
 from showring.games.sow_and_grow.rules import SowState
+from showring.match import Clock
+from showring.protocol.messages import game_of, setup_message
 from showring.testing.play import random_play
 from tests.sdk.games.tables import play, refusal, who_can_tell
 
@@ -146,3 +148,24 @@ def test_secrets_are_kept(secret, known_to):
     pile = other.hands[1] if secret == "hand" else other.deck.pile
     pile[0], other.deck.pile[-1] = other.deck.pile[-1], pile[0]
     assert who_can_tell(state, other) == known_to
+
+
+def test_each_seat_starts_a_hand_and_their_points_are_added():
+    game = games.load("sow-and-grow", seats=3, **GAME.fair_options)
+    state, starters = game.start(1), {}
+    for _ in random_play(state, 1):
+        starters.setdefault(len(state.earlier_hands), state.to_move)
+    assert (starters[1], starters[2]) == ((1,), (2,))
+    first, second = state.view(None)["earlier_hands"]
+    assert state.outcome.scores == [sum(points) for points in zip(first, second, state.garden_points(), strict=True)]
+    assert "hand 3 of 3" in game.text(state.view(0))
+
+    single = GAME.start(1)
+    list(random_play(single, 1))
+    assert single.outcome.scores == first
+
+
+def test_a_released_sdk_is_not_sent_the_option_that_it_would_refuse():
+    setup = setup_message("sow-and-grow", 3, {"hands": 3}, Clock())
+    assert setup.options_json == "{}"
+    assert game_of(setup).options == {"hands": 3}

@@ -1,10 +1,11 @@
 """Sow & Grow: each card planted is paid for with others from the same hand."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
+from typing import ClassVar
 
 from showring.games.encoding import Encoding
-from showring.games.game import Game
+from showring.games.game import Game, Option, OptionValue
 from showring.games.rng import Rng, Seed
 from showring.games.sow_and_grow import drawing, encoding, greedy
 from showring.games.sow_and_grow.rules import SowState
@@ -19,11 +20,18 @@ class SowAndGrow(Game):
     seat_counts = (3, 4, 5, 6)
     default_seats = 4
     view_type = SowView
+    known_options: ClassVar[Mapping[str, Option]] = {
+        "hands": Option((1, 2, 3, 4, 5, 6), "How many hands make a match. With one a seat, it is fair.", is_added=True)
+    }
     search_moves = 190
     playout_moves = 0
 
+    @property
+    def fair_options(self) -> dict[str, OptionValue]:
+        return {"hands": self.seats}
+
     def start(self, seed: Seed) -> SowState:
-        return SowState.dealt(self.seats, Rng(seed))
+        return SowState.dealt(self.seats, int(self.options["hands"]), Rng(seed))
 
     def sample_state(self, view: SowView, seed: Seed) -> SowState:
         return SowState.sampled(view, Rng(seed, "sample"))

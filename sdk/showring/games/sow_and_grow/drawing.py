@@ -12,7 +12,7 @@ ROOM, CARDS_A_ROW = PANEL - 20, 10
 
 
 def text(view: SowView) -> str:
-    lines = [f"{whose_turn(view['to_move'])}; deck: {view['deck_size']}"]
+    lines = [f"{_status(view)}; deck: {view['deck_size']}"]
     for seat, garden in enumerate(view["gardens"]):
         points = counted(view["scores"][seat], "point")
         lines.append(f"seat {seat}: {points}, holds {view['hand_sizes'][seat]}; {listed(garden)}")
@@ -23,7 +23,7 @@ def text(view: SowView) -> str:
 
 
 def svg(view: SowView) -> str:
-    layout = Layout("Sow & Grow", whose_turn(view["to_move"]))
+    layout = Layout("Sow & Grow", _status(view))
     for seat in range(len(view["gardens"])):
         _garden(layout, view, seat)
     _turn(layout.panel(160, SOIL), "Last turn", view["last_turn"])
@@ -38,6 +38,11 @@ def svg(view: SowView) -> str:
         picture.text(10, 10, f"Seat {view['seat']}'s hand", SMALL, FAINT)
         draw_cards(picture, 10, 24, view["hand"], 56, ROOM)
     return str(layout)
+
+
+def _status(view: SowView) -> str:
+    hand = f", hand {len(view['earlier_hands']) + 1} of {view['hands']}" if view["hands"] > 1 else ""
+    return whose_turn(view["to_move"]) + hand
 
 
 def _told(turn: Turn) -> str:

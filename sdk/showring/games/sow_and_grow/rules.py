@@ -58,19 +58,26 @@ class SowState(State):
     actions_are_open = True
 
     def __init__(self, hands: Sequence[list[str]], deck: Deck[str], rng: Rng) -> None:
-        self.hands = [in_order(hand) for hand in hands]
-        self.deck, self.rng = deck, rng
+        self.rng = rng
+        #: How many hands make the match, and the points by seat of each one before this.
+        self.length = 1
+        self.earlier_hands: list[tuple[int, ...]] = []
+        self.last_turn: Turn | None = None
+        self._begin_hand(hands, deck)
+
+    def _begin_hand(self, hands: Sequence[list[str]], deck: Deck[str]) -> None:
+        self.hands, self.deck = [in_order(hand) for hand in hands], deck
         self.gardens: list[list[str]] = [[] for _ in hands]
         #: Cards that everyone saw go back into each hand.
         self.shown: list[list[str]] = [[] for _ in hands]
-        self.turn = Turn(0)
-        self.last_turn: Turn | None = None
-        self.to_move = (0,)
+        self.turn = Turn(len(self.earlier_hands) % len(hands))
+        self.to_move = (self.turn.seat,)
 
     @classmethod
-    def dealt(cls, seats: int, rng: Rng) -> Self:
-        hands, pile = deal_unseen(DECK, [HAND_SIZE] * seats, rng)
-        return cls(hands, Deck(pile), rng)
+    def dealt(cls, seats: int, length: int, rng: Rng) -> Self:
+        state = cls(*_deal(seats, rng), rng)
+        state.length = length
+        return state
 
     @classmethod
     def sampled(cls, view: views.SowView, rng: Rng) -> Self:
@@ -84,6 +91,7 @@ class SowState(State):
             if _covers(hands[turn.seat], turn.card, turn.owed):
                 break
         state = cls(hands, Deck(pile, list(view["discards"])), rng)
+        state.length, state.earlier_hands = view["hands"], [tuple(points) for points in view["earlier_hands"]]
         state.gardens = [list(garden) for garden in view["gardens"]]
         state.shown = [list(cards) for cards in view["shown"]]
         state.turn, state.to_move = turn, tuple(view["to_move"])
@@ -96,6 +104,8 @@ class SowState(State):
         return {
             "seat": seat,
             "to_move": list(self.to_move),
+            "hands": self.length,
+            "earlier_hands": [list(points) for points in self.earlier_hands],
             "hand": [] if seat is None else list(self.hands[seat]),
             "hand_sizes": [len(hand) for hand in self.hands],
             "shown": [list(cards) for cards in self.shown],
@@ -108,6 +118,9 @@ class SowState(State):
         }
 
     def scores(self) -> list[int]:
+        return [sum(points) for points in zip(self.garden_points(), *self.earlier_hands, strict=True)]
+
+    def garden_points(self) -> list[int]:
         points = [total(garden) + PAIR_BONUS * pairs(garden) for garden in self.gardens]
         if (lush := lushest(self.gardens)) is not None:
             points[lush] += LUSH_BONUS
@@ -118,7 +131,8 @@ class SowState(State):
         gardens = [list(garden) for garden in self.gardens]
         if self.turn.card:
             gardens[self.turn.seat].append(self.turn.card)
-        return self._chances([total(garden) + PAIR_BONUS * pairs(garden) + 3 * len(garden) for garden in gardens])
+        points = [total(garden) + PAIR_BONUS * pairs(garden) + 3 * len(garden) for garden in gardens]
+        return self._chances([sum(own) for own in zip(points, *self.earlier_hands, strict=True)])
 
     def hidden_from(self, seat: int) -> dict[str, object]:
         return {"rivals' hands": self.hands[:seat] + self.hands[seat + 1 :], "the deck": self.deck.pile}
@@ -193,10 +207,19 @@ class SowState(State):
         seat = (self.turn.seat + 1) % len(self.hands)
         self.last_turn, self.turn = self.turn, Turn(seat)
         if not self.deck.pile:
-            self._count_up()
+            self._end_hand()
             return
         self.hands[seat] = in_order(self.hands[seat] + self.deck.draw(HAND_SIZE - len(self.hands[seat])))
         self.to_move = (seat,)
+
+    def _end_hand(self) -> None:
+        if len(self.earlier_hands) + 1 == self.length:
+            self._count_up()
+            return
+        self.earlier_hands.append(tuple(self.garden_points()))
+        points = ", ".join(map(str, self.earlier_hands[-1]))
+        self._announce_to_all(f"hand {len(self.earlier_hands)} is over; points by seat: {points}")
+        self._begin_hand(*_deal(len(self.hands), self.rng))
 
     def _count_up(self) -> None:
         self._finish(self.scores(), "the deck ran out")
@@ -216,6 +239,11 @@ class SowState(State):
         if self.turn.ono:
             return "after an Ono, end your turn with done"
         return "you have no play, so pass" if "pass" in self._legal(seat) else "you must plant a card if you can"
+
+
+def _deal(seats: int, rng: Rng) -> tuple[list[list[str]], Deck[str]]:
+    hands, pile = deal_unseen(DECK, [HAND_SIZE] * seats, rng)
+    return hands, Deck(pile)
 
 
 def _is_cobble(card: str | None) -> bool:

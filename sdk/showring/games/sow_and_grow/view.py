@@ -16,10 +16,12 @@ class Turn(TypedDict):
 
 
 class SowView(TypedDict):
-    """`hand_sizes`, `shown`, `gardens` and `scores` go by seat."""
+    """`hand_sizes`, `shown`, `gardens`, `scores` and each of `earlier_hands` go by seat."""
 
     seat: int | None
     to_move: list[int]
+    hands: int
+    earlier_hands: list[list[int]]
     hand: list[str]
     hand_sizes: list[int]
     shown: list[list[str]]
