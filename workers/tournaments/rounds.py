@@ -91,7 +91,7 @@ class RoundRunner:
         if undecided:
             taken = seating.seats_taken(rounds.history_of(rounds.read(self._connection, self._tournament))[-1])
             for stored in undecided:
-                seating.add_fixture(stored.pairing, self._plan.sides, taken)
+                seating.add_fixture(stored.pairing, self._field, taken)
             rounds.add_fixtures(self._connection, [(stored.id, stored.pairing.fixtures[-1]) for stored in undecided])
         return bool(undecided)
 

@@ -59,7 +59,8 @@ def of(connection: Connection, tournament: StoredTournament) -> dict[int, Entran
 
 
 def field_of(tournament: StoredTournament, entered: dict[int, Entrant]) -> Field:
-    return Field(list(entered), tournament.plan.sides, {bot for bot, entrant in entered.items() if entrant.withdrawn})
+    withdrawn = {bot for bot, entrant in entered.items() if entrant.withdrawn}
+    return Field(list(entered), tournament.plan.sides, withdrawn, lots=tournament.started_at or 0)
 
 
 def add(connection: Connection, tournament_id: int, bot_ids: Sequence[int]) -> None:

@@ -53,6 +53,8 @@ class Field:
     #: The entrants at a full table.
     sides: int
     withdrawn: Collection[int] = ()
+    #: The seed of what is drawn by lot.
+    lots: float = 0
 
     @property
     def active(self) -> list[int]:

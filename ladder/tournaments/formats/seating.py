@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from random import Random
 
-from ladder.tournaments.formats.model import Fixture, Pairing, Round, Seating, fixtures_of
+from ladder.tournaments.formats.model import Field, Fixture, Pairing, Round, Seating, fixtures_of
 
 SeatCounts = Counter[tuple[int | None, int]]
 
@@ -15,15 +16,16 @@ def seats_taken(rounds: Iterable[Round]) -> SeatCounts:
     return Counter((entrant, seat) for fixture in fixtures_of(rounds) for seat, entrant in enumerate(fixture.seating))
 
 
-def add_fixture(pairing: Pairing, sides: int, taken: SeatCounts) -> None:
+def add_fixture(pairing: Pairing, field: Field, taken: SeatCounts) -> None:
     """Seat one more match, and count it in `taken`.
 
     The pairing's entrants go once round the table before any has a seat again. Within that, each gets a seat that it
-    has had least.
+    has had least, and what that leaves open is drawn by lot.
     """
     from scipy.optimize import linear_sum_assignment  # slow to import, and most servers' sweeps never need it
 
-    table, here = _filled(pairing.entrants, sides), seats_taken([[pairing]])
+    sides, lots = field.sides, Random(f"{field.lots} {pairing.entrants} {len(pairing.fixtures)}")
+    table, here = lots.sample(_filled(pairing.entrants, sides), sides), seats_taken([[pairing]])
 
     def cost(entrant: int | None, seat: int) -> int:
         # House bots go round the table too, or they would leave two entrants with the same last seat to take.

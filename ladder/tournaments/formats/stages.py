@@ -95,7 +95,7 @@ def _draw_stage(stage: Stage, field: Field, rounds: Sequence[Round]) -> list[Rou
     taken = seats_taken(rounds)
     for pairing in pairings:
         for _ in range(0 if pairing.is_bye else matches):
-            add_fixture(pairing, field.sides, taken)
+            add_fixture(pairing, field, taken)
     return [pairings] if pairings else []
 
 

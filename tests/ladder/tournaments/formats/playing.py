@@ -35,6 +35,6 @@ def play_event(plan, field, result, history=()):
             for fixture in pairing.fixtures:
                 fixture.ranks = result(fixture.entrants)
             while knockout.needs_a_match(plan[number], pairing):
-                seating.add_fixture(pairing, field.sides, taken)
+                seating.add_fixture(pairing, field, taken)
                 pairing.fixtures[-1].ranks = result(pairing.fixtures[-1].entrants)
     raise AssertionError("the event never ends")

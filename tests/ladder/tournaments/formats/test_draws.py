@@ -181,3 +181,12 @@ def test_a_withdrawn_qualifier_leaves_its_place_to_the_next():
     qualifier = play_event(plan[:1], Field(range(4), 2), by_seed)
     _, (final,) = stages.draw(plan, Field(range(4), 2, withdrawn={0}), qualifier)
     assert tables(final) == [(1, 2)]
+
+
+@pytest.mark.parametrize("kind", [Format.SWISS, Format.KNOCKOUT])
+def test_the_first_rounds_seats_are_drawn_by_lot(kind):
+    taken = Counter()
+    for lots in range(400):
+        taken += seats_taken(stages.draw([Stage(kind)], Field(range(4), 4, lots=lots), [])[1])
+    assert len(taken) == 16
+    assert 70 < min(taken.values()) <= max(taken.values()) < 130
