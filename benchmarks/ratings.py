@@ -6,6 +6,7 @@ of the pairs of bots are in the wrong order. The run fails if Showring misses it
 
 import sys
 from argparse import ArgumentParser
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations
@@ -85,20 +86,25 @@ class OpenSkill(Peer):
 
 
 class Showring:
-    def __init__(self) -> None:
+    def __init__(self, seat_advantage: bool = True) -> None:
+        self._seat_advantage = seat_advantage
         self._results: list[Result] = []
+        self._seats_taken = Counter[tuple[int, int]]()
         self._ratings = dict.fromkeys(range(BOTS), NEWCOMER)
 
     def tables(self, seats: int, random: Random) -> Sequence[Table]:
+        counts = {bot: tuple(self._seats_taken[seat, bot] for seat in range(seats)) for bot in self._ratings}
         contenders = [
-            Contender(bot, bot, False, rated.rating, rated.interval, rated.matches, 1, 1, 0, (0,) * seats)
+            Contender(bot, bot, False, rated.rating, rated.interval, rated.matches, 1, 1, 0, counts[bot])
             for bot, rated in self._ratings.items()
         ]
         return choose_tables(contenders, range(seats), shared_owners=False, random=random)
 
     def learn(self, played: list[tuple[Table, Table]]) -> list[float]:
         self._results += [Result(table, ranks) for table, ranks in played]
-        self._ratings = fit(self._results, start={bot: rated.rating for bot, rated in self._ratings.items()}).ratings
+        self._seats_taken.update(seated for table, _ in played for seated in enumerate(table))
+        start = {bot: rated.rating for bot, rated in self._ratings.items()}
+        self._ratings = fit(self._results, start=start, seat_advantage=self._seat_advantage).ratings
         return [self._ratings[bot].rating for bot in range(BOTS)]
 
     def coverage(self, truth: list[float]) -> float:
@@ -117,15 +123,20 @@ PEERS: dict[str, Callable[[], Method]] = {
 }
 
 
-def wrong_after_a_round(method: Method, truth: list[float], seats: int, random: Random) -> float:
-    """Play one round, and return the share of pairs of bots that are then in the wrong order."""
-    tables = method.tables(seats, random)
-    ratings = method.learn([(table, play([truth[bot] for bot in table], random)) for table in tables])
+def wrong_after_a_round(method: Method, truth: list[float], seats: Sequence[float], random: Random) -> float:
+    """Play one round, and return the share of pairs of bots that are then in the wrong order.
+
+    `seats` has each seat's advantage, in points.
+    """
+    tables = method.tables(len(seats), random)
+    ratings = method.learn(
+        [(table, play([truth[bot] + seats[seat] for seat, bot in enumerate(table)], random)) for table in tables]
+    )
     wrong = np.sign(np.subtract.outer(ratings, ratings)) != np.sign(np.subtract.outer(truth, truth))
     return float(wrong.sum() / (BOTS * (BOTS - 1)))
 
 
-def rounds_needed(name: str, methods: Sequence[Method], fields: list[list[float]], seats: int) -> float:
+def rounds_needed(name: str, methods: Sequence[Method], fields: list[list[float]], seats: Sequence[float]) -> float:
     runs = [(methods[seed], truth, seats, Random(f"play {seed}")) for seed, truth in enumerate(fields)]
     for rounds in range(1, MOST_ROUNDS + 1):
         if fmean(wrong_after_a_round(*run) for run in runs) <= WRONG_PAIRS:
@@ -138,9 +149,10 @@ def rounds_needed(name: str, methods: Sequence[Method], fields: list[list[float]
 def meets_targets(seats: int, seeds: int) -> bool:
     print(f"{seats} seats, {seeds} seeds: matches a bot")
     fields = [true_ratings(BOTS, Random(seed)) for seed in range(seeds)]
-    best_peer = min(rounds_needed(name, [make() for _ in fields], fields, seats) for name, make in PEERS.items())
+    fair = [0] * seats
+    best_peer = min(rounds_needed(name, [make() for _ in fields], fields, fair) for name, make in PEERS.items())
     ours = [Showring() for _ in fields]
-    share = rounds_needed("Showring", ours, fields, seats) / best_peer
+    share = rounds_needed("Showring", ours, fields, fair) / best_peer
     coverage = fmean(map(Showring.coverage, ours, fields))
     print(f"  Showring needs {share:.2f} of the best other row, and its intervals cover {coverage:.1%}")
     return share <= TARGETS[seats] and COVERAGE[0] <= coverage <= COVERAGE[1]

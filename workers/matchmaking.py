@@ -1,7 +1,8 @@
 """Gives waiting bots their matches: those of tournaments first, and then the ladder's and challenges in turn."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 
 from sqlalchemy import Connection
@@ -20,7 +21,7 @@ from ladder.store.ratings import ladders, ratings
 from ladder.store.ratings.ladders import Ladder
 from ladder.store.ratings.ratings import Standing
 from showring.rating.scale import NEWCOMER, successor_of
-from workers import tournaments
+from workers import champion, tournaments
 from workers.challenges import Challenges
 from workers.context import Context
 
@@ -56,18 +57,19 @@ def _drop_no_shows(connection: Connection, present: Mapping[str, Presence]) -> N
             queue.void(connection, match.id, "a bot left before the match began", again=False)
 
 
-def _ladder_orders(connection: Connection, context: Context, roster: Iterable[Player]) -> list[Order]:
+def _ladder_orders(connection: Connection, context: Context, roster: Collection[Player]) -> list[Order]:
     guests, house = defaultdict[str, list[Player]](list), defaultdict[str, list[Player]](list)
     for player in roster:
         if player.free:
             (house[player.game] if player.house else guests[player.ladder]).append(player)
-    orders = []
-    for ladder in ladders.current(connection) if guests or context.exhibitions else ():
+    orders, ration = [], champion.Ration(connection, roster)
+    opened = ladders.current(connection) if guests or context.exhibitions else []
+    for ladder in Random().sample(opened, len(opened)):  # so that none always has first call on the house bots
         exhibition = ladder.name in context.exhibitions
         if not ladder.paused and (guests[ladder.name] or exhibition):
             with isolated("ladder", ladder.name, connection):
                 lobby = _Lobby(connection, ladder, context.pace, exhibition)
-                orders += lobby.seat([*guests[ladder.name], *house[ladder.setup.slug]])
+                orders += lobby.seat([*guests[ladder.name], *house[ladder.setup.slug]], ration)
     return orders
 
 
@@ -78,12 +80,16 @@ class _Lobby:
         self._connection, self._ladder, self._pace, self._exhibition = connection, ladder, pace, exhibition
         self._now = clock.now()
 
-    def seat(self, waiting: Sequence[Player]) -> list[Order]:
+    def seat(self, waiting: Sequence[Player], ration: champion.Ration) -> list[Order]:
         if not any(self._is_paced(player) and (player.due_at <= self._now or not self._pace) for player in waiting):
             return []
         standings = {row.bot_id: row for row in ratings.standings_of(self._connection, self._ladder.id)}
         by_id = {player.bot_id: player for player in waiting if player.free}
         contenders = {bot: self._contender(player, standings.get(bot)) for bot, player in by_id.items()}
+        for bot in [bot for bot, player in by_id.items() if player.is_champion]:
+            rivals = by_id.keys() if self._exhibition else champion.rivals_among(standings.values()) & by_id.keys()
+            room = min(contenders[bot].room, int(bool(rivals) and ration.is_open))
+            contenders[bot] = replace(contenders[bot], due=min(contenders[bot].due, room), room=room, meets=rivals)
         sides = self._ladder.setup.game.sides
         tables = choose_tables(
             list(contenders.values()), sides, shared_owners=self._ladder.shared_owners, random=Random()
@@ -91,6 +97,7 @@ class _Lobby:
         due_at = {}
         for bot, given in Counter(bot for table in tables for bot in set(table)).items():
             by_id[bot].free -= given
+            ration.is_taken |= by_id[bot].is_champion
             if self._is_paced(by_id[bot]):
                 due_at[bot] = (
                     self._next_due(by_id[bot]) + given * self._gap(contenders[bot].interval)

@@ -74,11 +74,13 @@ def fit_ladder(database: Database, ladder_id: int, revision: int) -> None:
                 (Result(m.versions, m.ranks, sides(m.setup_id)) for m in decided),
                 predecessors=predecessors,
                 start=start,
+                seat_advantage=True,
             )
     # A version whose only matches were voided is a newcomer again.
     by_version: dict[int, Rating] = {version: fitted.ratings.get(version, NEWCOMER) for version in start}
     with database.write(Lock.RATING) as connection:
-        ratings.store_fit(connection, ladder_id, revision, by_version, REST_FACTOR * (time.thread_time() - began))
+        seats, rest = fitted.seat_advantages.get(ladder.setup.seats, ()), REST_FACTOR * (time.thread_time() - began)
+        ratings.store_fit(connection, ladder_id, revision, by_version, seats, rest)
 
 
 if __name__ == "__main__":

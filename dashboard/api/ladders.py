@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Literal
 
 from fastapi import APIRouter
@@ -11,6 +12,7 @@ from dashboard.api.parameters import LadderName
 from dashboard.visit import PAGE, Limit, Offset, Season, Visit
 from ladder.read_models.base import Model
 from ladder.read_models.matches import LadderSeason
+from ladder.read_models.progress import progress_of
 from ladder.store import public_queries
 from ladder.store.matches import history
 from ladder.store.public_queries import Availability
@@ -22,6 +24,12 @@ router = APIRouter(tags=["ladders"])
 FORM_MATCHES = 5
 
 Verdict = Literal["win", "draw", "loss", "forfeit"]
+
+
+class SeatAdvantage(Model):
+    points: float
+    interval: float
+    """Half the width of its 95% interval."""
 
 
 class Ladder(Model):
@@ -43,6 +51,8 @@ class Ladder(Model):
     """The bots that are online or hosted, ready to play on it."""
     newcomers: list[str]
     """Those of them that have no result yet."""
+    seat_advantages: list[SeatAdvantage]
+    """By seat, the rating points that it is worth beyond the average seat. The ratings allow for them."""
 
     @property
     def on(self) -> LadderSeason:
@@ -72,6 +82,10 @@ class Standing(Model):
     availability: Availability
     form: list[Result]
     """Its last few results, oldest first."""
+    passed: list[str]
+    """The house bots that it is rated above, weakest first. Empty while it is provisional."""
+    next_to_beat: str | None
+    """The weakest of the other house bots."""
 
 
 @router.get("/ladders")
@@ -115,6 +129,7 @@ def public(visit: Visit, ladder: ladders.Ladder) -> Ladder:
         leader=leaders[0].bot if leaders else None,
         available=list(ready.values()),
         newcomers=[name for bot, name in ready.items() if bot not in rated],
+        seat_advantages=[SeatAdvantage(**asdict(seat)) for seat in ladder.seat_advantages],
     )
 
 
@@ -122,6 +137,7 @@ def with_form(visit: Visit, ladder: ladders.Ladder, rows: Sequence[ratings.Stand
     bot_ids = [row.bot_id for row in rows]
     availability = availability_of(visit, bot_ids)
     latest = history.results(visit.connection, bot_ids, ladder.id, FORM_MATCHES)
+    house = ratings.of_the_house(visit.connection, ladder.id)
     return [
         Standing(
             rank=row.rank,
@@ -134,6 +150,7 @@ def with_form(visit: Visit, ladder: ladders.Ladder, rows: Sequence[ratings.Stand
             matches=row.matches,
             availability=availability[row.bot_id],
             form=[result_of(result, ladder) for result in latest[row.bot_id]],
+            **progress_of(row, house)._asdict(),
         )
         for row in rows
     ]

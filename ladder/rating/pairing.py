@@ -6,7 +6,7 @@ candidates drawn from near its rating. Looking at a few keeps a table cheap, and
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from math import tanh
 from random import Random
@@ -40,6 +40,7 @@ class Contender:
     room: int  # matches that it may be put in now, at least `due`
     waited: float  # seconds since it was last given one
     seat_counts: tuple[int, ...]  # how often it has sat in each seat
+    meets: Container[int] | None = None  # for a house bot, the only bots whose tables it joins
 
 
 def pace_factor(interval: float) -> float:
@@ -86,6 +87,9 @@ class _Entrant:
 
     def place(self) -> tuple[float, int]:
         return self.contender.rating, self.contender.bot
+
+    def may_join(self, leader: "_Entrant") -> bool:
+        return self.contender.meets is None or leader.contender.bot in self.contender.meets
 
     def lopsidedness(self) -> int:
         return max(self.seat_counts) - min(self.seat_counts)
@@ -148,7 +152,7 @@ class _Lobby:
         return guest.contender.owner if self._one_seat_an_owner else guest.contender.bot
 
     def _house_bot_for(self, table: list[_Entrant]) -> _Entrant | None:
-        return self._best_of([bot for bot in self._house if table != [bot]], table)
+        return self._best_of([bot for bot in self._house if table != [bot] and bot.may_join(table[0])], table)
 
     def _guest_for(self, table: list[_Entrant]) -> _Entrant | None:
         seated = {self._party(entrant) for entrant in table if not entrant.contender.house}

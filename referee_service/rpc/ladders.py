@@ -1,6 +1,7 @@
 """Standings, matches and replays."""
 
 import asyncio
+from collections.abc import Mapping
 from dataclasses import asdict
 
 import msgspec
@@ -9,6 +10,7 @@ from ladder import limits
 from ladder.errors import OverLimit
 from ladder.read_models.exports import ExportPage
 from ladder.read_models.matches import Match
+from ladder.read_models.progress import progress_of
 from ladder.store.db.database import Database
 from ladder.store.matches import matches, searching
 from ladder.store.matches.spectator import Frame, Spectator
@@ -38,7 +40,8 @@ class Ladders:
         with self._database.read() as connection:
             ladder = ladders.find(connection, request.ladder, request.season)
             rows = ratings.standings_of(connection, ladder.id, limits.page_size(request.page_size), request.offset)
-        return pb.Standings(ladder=ladder_message(ladder), rows=map(_standing_message, rows))
+            house = ratings.of_the_house(connection, ladder.id)
+        return pb.Standings(ladder=ladder_message(ladder), rows=[_standing_message(row, house) for row in rows])
 
     @public
     def ListMatches(self, request: pb.ListMatchesRequest) -> pb.ListMatchesResponse:
@@ -94,7 +97,7 @@ def _frame_message(frame: Frame) -> pb.Frame:
     return pb.Frame(moves=frame.moves, view_json=msgspec.json.encode(frame.view).decode(), seen=seen)
 
 
-def _standing_message(row: ratings.Standing) -> pb.Standing:
+def _standing_message(row: ratings.Standing, house: Mapping[str, float]) -> pb.Standing:
     return pb.Standing(
         rank=row.rank,
         bot=row.bot,
@@ -105,4 +108,5 @@ def _standing_message(row: ratings.Standing) -> pb.Standing:
         provisional=row.fit.provisional,
         version=row.version,
         retired=row.retired,
+        **progress_of(row, house)._asdict(),
     )

@@ -1,14 +1,17 @@
 import time
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 import sqlalchemy as sa
 
 from ladder.bus import LocalBus, Presence
 from ladder.store.matches import matches
-from ladder.store.ratings import ladders
+from ladder.store.matches.records import Record
+from ladder.store.ratings import ladders, ratings
 from ladder.store.tables import play
-from tests.ladder.store.filling import add_bot
+from showring.rating.scale import Rating
+from tests.ladder.store.filling import add_bot, play_matches, rate
 from workers.context import Context
 from workers.matchmaking import NO_SHOW_SECONDS, matchmake
 
@@ -90,3 +93,43 @@ def test_a_bot_that_left_before_its_match_began_frees_its_opponent(lobby):
     lobby.connect("cat")
     lobby.now += NO_SHOW_SECONDS + 1
     assert [sorted(players) for players in lobby.sweep()] == [["ada/bot", "cat/bot"]]
+
+
+@pytest.fixture
+def proven(lobby):
+    """Seven guests, of whom the last has played too little, and the rest are rated in the order of their names."""
+    bots = [add_bot(lobby.database, f"guest{number}") for number in range(7)]
+    play_matches(lobby.database, list(pairwise(bots)))
+    rate(lobby.database)
+    fits = {bot.version_id: Rating(2000 - 10 * number, 50, 30) for number, bot in enumerate(bots[:6])}
+    with lobby.database.write() as connection:
+        ladder_id = ladders.find(connection, "plant").id
+        ratings.store_fit(connection, ladder_id, 99, fits | {bots[6].version_id: Rating(2500, 300, 5)}, (), 0)
+    lobby.clear()
+    lobby.connect("house", "champion", concurrency=4)
+
+
+@pytest.mark.usefixtures("proven")
+def test_the_champion_meets_the_five_best_guests_that_have_played_enough(lobby):
+    met, champion = [], lobby.streams[:]
+    for number in range(7):
+        lobby.connect(f"guest{number}", concurrency=3)
+        met.append(len(lobby.sweep()))
+        lobby.streams[:] = champion
+        lobby.clear()
+    assert met == [1, 1, 1, 1, 1, 0, 0]
+
+
+@pytest.mark.usefixtures("proven")
+def test_the_champion_rests_three_times_as_long_as_it_thought(lobby):
+    lobby.connect("guest0", concurrency=3)
+    (players,) = lobby.sweep()
+    assert lobby.sweep() == [players]
+    own = players.index("house/champion")
+    record = Record([own, 1 - own, own], ["a", "b", "c"], [], [], times_ms=[4_000, 60_000, 6_000])
+    with lobby.database.write() as connection:
+        connection.execute(sa.update(play.matches).values(status="played", ended_at=lobby.now, record=record.pack()))
+    lobby.now += 29
+    assert lobby.sweep() == []
+    lobby.now += 2
+    assert len(lobby.sweep()) == 1

@@ -208,9 +208,9 @@ class RoundRunner:
 
     @cached_property
     def _house(self) -> list[Player]:
-        """Those that take the most matches first: they are the quick ones."""
+        """Those that may fill a seat. Those that take the most matches come first: they are the quick ones."""
         house = [player for player in self._roster.values() if player.house and player.game == self._plan.setup.slug]
-        return sorted(house, key=lambda player: -player.free)
+        return sorted((player for player in house if not player.is_champion), key=lambda player: -player.free)
 
     @cached_property
     def _can_host(self) -> bool:

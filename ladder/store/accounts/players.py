@@ -31,6 +31,7 @@ class Player:
     due_at: float
     #: Further matches that it can take. Whoever gives it one counts this down.
     free: int
+    is_champion: bool = False
 
 
 def read(connection: Connection, present: Mapping[str, Presence]) -> dict[int, Player]:
@@ -62,8 +63,10 @@ def read(connection: Connection, present: Mapping[str, Presence]) -> dict[int, P
         else:
             continue
         free = max(0, concurrency - busy.get(row.id, 0))
+        house = row.role == Role.HOUSE
         roster[row.id] = Player(
-            row.id, version_id, row.account_id, row.game, row.ladder, row.role == Role.HOUSE, hosted, row.due_at, free
+            *(row.id, version_id, row.account_id, row.game, row.ladder, house, hosted, row.due_at, free),
+            is_champion=house and row.name == "champion",
         )
     return roster
 

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from ladder.store.matches import matches
 from ladder.store.matches.matches import StoredMatch
+from ladder.store.matches.records import Record
 from ladder.store.tables import play
 
 _SEAT, _MATCH = play.seats.c, play.matches.c
@@ -65,6 +66,19 @@ def matches_of(
 ) -> list[StoredMatch]:
     """A page of a bot's matches, newest first: of every kind, or those that one season has rated."""
     return matches.by_ids(connection, connection.scalars(_newest(bot_id, before_id, ladder_id).limit(limit)).all())
+
+
+def latest_thinking(connection: Connection, bot_ids: Collection[int]) -> tuple[float | None, float]:
+    """Of the newest match of any of these bots: when it ended, or None if it hasn't, and the seconds that they took."""
+    newest = [_newest(bot_id, 0, None).limit(1).scalar_subquery() for bot_id in bot_ids]
+    match_id = max(filter(None, connection.execute(sa.select(*newest)).one()), default=0)
+    held = sa.select(_MATCH.ended_at, _MATCH.record, _SEAT.seat).join(play.seats)
+    rows = connection.execute(held.where(_MATCH.id == match_id, _SEAT.bot_id.in_(bot_ids))).all()
+    if not (rows and rows[0].record):
+        return rows[0].ended_at if rows else 0, 0
+    record, seats = Record.unpack(rows[0].record), {row.seat for row in rows}
+    thought_ms = sum(ms for seat, ms in zip(record.seats, record.times_ms, strict=False) if seat in seats)
+    return rows[0].ended_at, thought_ms / 1000
 
 
 def _newest(bot_id: int, before_id: int, ladder_id: int | None) -> sa.Select[int]:

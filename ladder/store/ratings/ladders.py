@@ -16,6 +16,7 @@ from ladder.store.tables.play import ladders, matches
 from showring import games
 from showring.errors import printable, suggest
 from showring.match import Clock
+from showring.rating.scale import Advantage
 
 _OPEN = ladders.c.closed_at.is_(None)
 
@@ -34,6 +35,8 @@ class Ladder:
     closed: bool
     rated: int
     struck: int
+    #: By seat. Empty before the first fit, and in a cooperative game.
+    seat_advantages: tuple[Advantage, ...] = ()
 
     @property
     def matches(self) -> int:
@@ -56,6 +59,7 @@ def where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ladd
             bool(r.closed_at),
             r.rated,
             r.struck,
+            tuple(Advantage(*each) for each in r.seat_advantages or ()),
         )
         for r in rows
     ]

@@ -1,24 +1,25 @@
 """The stored fit, and the standings that it orders."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import astuple, dataclass
 from itertools import pairwise
 
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder import clock
+from ladder.store.accounts.accounts import Role
 from ladder.store.accounts.bots import FULL_NAME
 from ladder.store.db.database import upsert
 from ladder.store.tables.people import accounts, bots, versions
 from ladder.store.tables.play import ladders
 from ladder.store.tables.ratings import standings, version_ratings
-from showring.rating.scale import NEWCOMER, Rating, successor_of
+from showring.rating.scale import NEWCOMER, Advantage, Rating, successor_of
 
 _FIT = (version_ratings.c.rating, version_ratings.c.interval, version_ratings.c.matches)
 _STANDINGS = (
     sa.select(standings, FULL_NAME, versions.c.number, *_FIT[:2], version_ratings.c.matches.label("version_matches"))
-    .add_columns(bots.c.active_version_id)
+    .add_columns(bots.c.active_version_id, accounts.c.role)
     .select_from(standings)
     .join(bots, bots.c.id == standings.c.bot_id)
     .join(accounts)
@@ -46,6 +47,7 @@ class Standing:
     matches: int
     seat_counts: list[int]
     retired: bool = False
+    house: bool = False
 
 
 def standings_of(connection: Connection, ladder_id: int, limit: int | None = None, offset: int = 0) -> list[Standing]:
@@ -62,9 +64,16 @@ def standings_of(connection: Connection, ladder_id: int, limit: int | None = Non
             r.matches,
             r.seat_counts,
             r.active_version_id is None,
+            r.role == Role.HOUSE,
         )
         for rank, r in enumerate(rows, offset + 1)
     ]
+
+
+def of_the_house(connection: Connection, ladder_id: int) -> dict[str, float]:
+    """By name, the ratings of the house bots that have played on a ladder, best first."""
+    rows = connection.execute(_STANDINGS.where(standings.c.ladder_id == ladder_id, accounts.c.role == Role.HOUSE))
+    return {row.full_name: row.rating for row in rows}
 
 
 def of_versions(connection: Connection, bot_id: int) -> dict[int, Rating]:
@@ -109,11 +118,19 @@ def claim_refit(connection: Connection, ladder_id: int, seconds: float) -> int |
 
 
 def store_fit(
-    connection: Connection, ladder_id: int, revision: int, ratings: Mapping[int, Rating], rest: float
+    connection: Connection,
+    ladder_id: int,
+    revision: int,
+    ratings: Mapping[int, Rating],
+    seats: Sequence[Advantage],
+    rest: float,
 ) -> None:
     """Store a fit unless a later one is there, and allow the next after a rest. Needs the rating lock."""
     newer = sa.update(ladders).where(ladders.c.id == ladder_id, ladders.c.fitted_revision < revision)
-    if connection.execute(newer.values(fitted_revision=revision, refit_after=clock.now() + rest)).rowcount:
+    fitted = newer.values(
+        fitted_revision=revision, refit_after=clock.now() + rest, seat_advantages=list(map(astuple, seats))
+    )
+    if connection.execute(fitted).rowcount:
         _store(connection, ladder_id, ratings)
 
 

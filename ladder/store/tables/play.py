@@ -1,6 +1,6 @@
 """Ladders, matches, and the journal of those under way."""
 
-from sqlalchemy import BigInteger, Index, SmallInteger, UniqueConstraint, text
+from sqlalchemy import JSON, BigInteger, Index, SmallInteger, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
 
 from ladder.store.tables.columns import BIG_ID, NEVER_REUSE_IDS, table_of
@@ -37,6 +37,8 @@ class Ladder(SQLModel, table=True):
     revision: int = Field(default=0, sa_type=BigInteger)
     fitted_revision: int = Field(default=0, sa_type=BigInteger)
     refit_after: float = 0.0
+    #: From the fit: each seat's (points, interval) at the ladder's own size of table.
+    seat_advantages: list[list[float]] | None = Field(default=None, sa_type=JSON)
     created_at: float
 
 

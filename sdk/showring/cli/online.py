@@ -100,9 +100,7 @@ def standings(
         if about.unavailable:
             err.print(f"{about.name} is unavailable, since {about.unavailable}")
         if as_json:
-            print_json(
-                [facts | {"retired": row.retired} for facts, row in zip(standings_json(rows), rows, strict=True)]
-            )
+            print_json([facts | _remarks_json(row) for facts, row in zip(standings_json(rows), rows, strict=True)])
         elif as_csv:
             print(to_csv(STANDING_KEYS, [list(row.values()) for row in standings_json(rows)]), end="")
         elif not watch:
@@ -187,11 +185,22 @@ def standings_table(ladder: str, rows: Sequence[Standing]) -> RenderableType:
             f"{row.interval:.0f}",
             f"{row.elo:.0f}",
             row.matches,
-            "retired" if row.retired else "provisional" * row.provisional,
+            _remark(row),
         )
         for row in rows
     ]
     return table((">#", "bot", ">rating", ">+/-", ">Elo", ">matches", ""), lines, ladder)
+
+
+def _remark(row: Standing) -> str:
+    if row.retired or row.provisional:
+        return "retired" if row.retired else "provisional"
+    steps = {"passed": row.passed[-1] if row.passed else "", "next": row.next_to_beat}
+    return ", ".join(f"{word} {bot.removeprefix('house/')}" for word, bot in steps.items() if bot)
+
+
+def _remarks_json(row: Standing) -> dict[str, Any]:
+    return {"retired": row.retired, "passed": list(row.passed), "next_to_beat": row.next_to_beat or None}
 
 
 def matches_table(found: Sequence[Match]) -> RenderableType:

@@ -166,6 +166,8 @@ class Standing(_message.Message):
     PROVISIONAL_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     RETIRED_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    NEXT_TO_BEAT_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     bot: _builtins.str
     """As "owner/name"."""
@@ -180,6 +182,12 @@ class Standing(_message.Message):
     version: _builtins.int
     retired: _builtins.bool
     """It gets no new matches."""
+    next_to_beat: _builtins.str
+    """The weakest of the other house bots, if there is one."""
+    @_builtins.property
+    def passed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The house bots that it is rated above, weakest first. Empty while it is provisional."""
+
     def __init__(
         self,
         *,
@@ -192,10 +200,12 @@ class Standing(_message.Message):
         provisional: _builtins.bool = ...,
         version: _builtins.int = ...,
         retired: _builtins.bool = ...,
+        passed: _abc.Iterable[_builtins.str] | None = ...,
+        next_to_beat: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "elo", b"elo", "interval", b"interval", "matches", b"matches", "provisional", b"provisional", "rank", b"rank", "rating", b"rating", "retired", b"retired", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "elo", b"elo", "interval", b"interval", "matches", b"matches", "next_to_beat", b"next_to_beat", "passed", b"passed", "provisional", b"provisional", "rank", b"rank", "rating", b"rating", "retired", b"retired", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

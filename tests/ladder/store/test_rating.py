@@ -6,12 +6,14 @@ import sqlalchemy as sa
 
 from ladder.bus import LocalBus
 from ladder.errors import NotNow
+from ladder.read_models.progress import progress_of
 from ladder.store.audit import audit
 from ladder.store.db.database import Database, Lock
 from ladder.store.matches import journal, matches
 from ladder.store.ratings import ladders, ratings, running_elo
 from ladder.store.tables import play
 from ladder.store.tables.ratings import standings
+from showring.rating.scale import Rating
 from tests.ladder.store.filling import add_bot, finishing, play_matches, rate, start_matches
 from workers import rating
 from workers.context import Context
@@ -142,3 +144,42 @@ def test_the_audit_finds_damage(database, bots, damage, found):
     with database.write() as connection:
         connection.execute(damage)
     assert found in "\n".join(problems(database))
+
+
+def test_a_ladders_fit_finds_that_the_first_seat_always_wins(database, bots):
+    ids = play_matches(database, list(permutations(bots, 2)) * 4)
+    with database.write() as connection:
+        connection.execute(
+            sa.update(play.seats).where(play.seats.c.match_id.in_(ids)).values(rank=play.seats.c.seat + 1)
+        )
+    rate(database)
+    rating.refit(Context(database, LocalBus(), 0, 16))
+    with database.read() as connection:
+        first, second = ladders.find(connection, "plant").seat_advantages
+    assert first.points == pytest.approx(-second.points)
+    assert first.points > first.interval
+    assert [row.fit.rating for row in table(database).values()] == pytest.approx([1500] * 3, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("fit", "expected"),
+    [
+        (Rating(1400, 50, 90), (["house/random"], "house/greedy")),
+        (Rating(1900, 50, 90), (["house/random", "house/greedy"], None)),
+        (Rating(1900, 300, 3), ([], "house/random")),
+    ],
+)
+def test_a_settled_rating_passes_the_house_bots_below_it(database, fit, expected):
+    seated = [add_bot(database, *name.split("/")) for name in ("ada/bot", "house/greedy", "house/random")]
+    play_matches(database, list(permutations(seated, 2)))
+    rate(database)
+    fits = dict(
+        zip((bot.version_id for bot in seated), (fit, Rating(1600, 20, 900), Rating(1200, 20, 900)), strict=True)
+    )
+    with database.write() as connection:
+        ladder_id = ladders.find(connection, "plant").id
+        ratings.store_fit(connection, ladder_id, 99, fits, (), 0)
+        house = ratings.of_the_house(connection, ladder_id)
+    rows = table(database)
+    assert progress_of(rows["ada/bot"], house) == expected
+    assert progress_of(rows["house/greedy"], house) == ([], None)

@@ -1,0 +1,11 @@
+"""What each seat is worth on a ladder."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0009"
+down_revision = "0008"
+
+
+def upgrade() -> None:
+    op.add_column("ladder", sa.Column("seat_advantages", sa.JSON()))
