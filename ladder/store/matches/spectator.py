@@ -12,7 +12,7 @@ from showring.match import Match
 
 
 class Frame(NamedTuple):
-    #: How many had been made.
+    #: How many had been made. Until the match ends, a move of several secret parts counts as one.
     moves: int
     #: The public's.
     view: Any
@@ -26,6 +26,7 @@ class Spectator:
         self._match_id = match_id
         self._match: Match | None = None
         self._moves_shown, self._seen_shown = -1, 0
+        self._moves_screened = 0
 
     def catch_up(self, connection: Connection) -> list[Frame]:
         """The frames since the last call."""
@@ -34,14 +35,15 @@ class Spectator:
     def latest(self, connection: Connection) -> Frame | None:
         """The newest frame alone, or None for a match that hasn't started or is void."""
         match = next(reversed([*self._positions(connection)]), None)
-        if match and _is_screened(match):
+        if not self.over and self._match and _is_screened(self._match):
             return Spectator(self._match_id).catch_up(connection)[-1]
         return self._frame(match) if match else None
 
     def _frame(self, match: Match) -> Frame:
         seen = match.history(None, self._seen_shown)
         self._moves_shown, self._seen_shown = len(match.moves), self._seen_shown + len(seen)
-        return Frame(len(match.moves), match.state.view(None), seen)
+        uncounted = 0 if self.over else self._moves_screened
+        return Frame(len(match.moves) - uncounted, match.state.view(None), seen)
 
     def _positions(self, connection: Connection) -> Iterator[Match]:
         """One match is yielded, changing."""
@@ -57,9 +59,12 @@ class Spectator:
         else:
             return
         for entry in (None, *entries):
+            made = len(match.moves)
             if entry:
                 match.note(entry)
-            if not _is_screened(match):
+            if _is_screened(match):
+                self._moves_screened += len(match.moves) - made
+            else:
                 yield match
 
 
