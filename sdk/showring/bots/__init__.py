@@ -1,6 +1,7 @@
 """The house bots, which play every game."""
 
 from showring.bot import Bot, Turn
+from showring.bots.champion import Champion
 from showring.bots.search import Search
 
 
@@ -18,4 +19,4 @@ class Greedy(Bot):
         return turn.game.rule_of_thumb(turn.view, turn.legal_actions, turn.random)
 
 
-HOUSE_BOTS: dict[str, type[Bot]] = {"random": Random, "greedy": Greedy, "search": Search}
+HOUSE_BOTS: dict[str, type[Bot]] = {"random": Random, "greedy": Greedy, "search": Search, "champion": Champion}

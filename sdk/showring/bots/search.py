@@ -49,18 +49,21 @@ class Node:
 class Search(Bot):
     """Looks ahead through sampled states, so it never sees a secret."""
 
+    #: Multiplies the game's `search_moves`.
+    effort = 1.0
+
     def act(self, turn: Turn) -> str:
         if len(turn.legal_actions) == 1:
             return turn.legal_actions[0]
-        return _Tree(turn).best_action()
+        return _Tree(turn, self.effort).best_action()
 
 
 class _Tree:
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: Turn, effort: float) -> None:
         self._turn = turn
         self._random = turn.random
         self._stop_at = turn.time_left * (1 - CLOCK_SHARE)
-        self._moves_left = turn.game.search_moves
+        self._moves_left = effort * turn.game.search_moves
         self._hunch = turn.game.rule_of_thumb(turn.view, turn.legal_actions, turn.random)
         self._root = Node()
         #: Each seat's actions wherever in the tree they were played: what worked elsewhere is tried first.

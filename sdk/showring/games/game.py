@@ -89,6 +89,11 @@ class Game(ABC):
         return (0,) * self.seats if self.cooperative else tuple(range(self.seats))
 
     @property
+    def seats_matter(self) -> bool:
+        """Whether, between equal bots, some seat wins far more or less than its share."""
+        return False
+
+    @property
     def fair_options(self) -> dict[str, OptionValue]:
         """The options that even out these seats, where the defaults don't. A new ladder takes them."""
         return {}

@@ -27,6 +27,10 @@ class SowAndGrow(Game):
     playout_moves = 0
 
     @property
+    def seats_matter(self) -> bool:
+        return int(self.options["hands"]) % self.seats != 0
+
+    @property
     def fair_options(self) -> dict[str, OptionValue]:
         return {"hands": self.seats}
 

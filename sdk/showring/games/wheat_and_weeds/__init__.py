@@ -26,6 +26,10 @@ class WheatAndWeeds(Game):
     search_moves = 30
     playout_moves = 0
 
+    @property
+    def seats_matter(self) -> bool:
+        return self.options["rounds"] != self.seats  # the crops are unequal
+
     def start(self, seed: Seed) -> WheatAndWeedsState:
         return WheatAndWeedsState(int(self.options["rounds"]), Rng(seed))
 

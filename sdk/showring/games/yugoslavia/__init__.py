@@ -22,6 +22,10 @@ class Yugoslavia(Game):
     search_moves = 150
     playout_moves = 0
 
+    @property
+    def seats_matter(self) -> bool:
+        return True
+
     def start(self, seed: Seed) -> YugoslaviaState:
         return YugoslaviaState.dealt(self.seats, Rng(seed))
 
