@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 PRESENCE_SECONDS = 5
 #: The channel that every referee hears, and what is said on it.
 REFEREES = "referees"
-MATCHES_QUEUED, PRESENCE_CHANGED = b"queued", b"presence"
+MATCHES_QUEUED, PRESENCE_CHANGED, PERSON_ACTED = b"queued", b"presence", b"person"
 #: The channel for a `Notice`, in MessagePack.
 NOTICES = "notices"
 

@@ -19,6 +19,9 @@ STREAMS_PER_OWNER = 200
 VERSIONS_PER_BOT = 2_000
 MATCHES_PER_BOT = 64
 CHALLENGES_A_DAY = 200
+CASUAL_MATCHES, CASUAL_MATCHES_PER_VISITOR = 100, 3
+#: For each decision of a person who plays in a browser. After that, the match is taken to be abandoned.
+PERSON_SECONDS = 600
 INVITATIONS_PER_CALL = 1_000
 PAGE_SIZE = 1_000
 DEFAULT_PAGE_SIZE = 100

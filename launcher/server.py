@@ -61,6 +61,7 @@ class Server:
         self.main_work: Callable[[], object] = self.stopping.wait
         self._stack = stack
         self._listening: Address | None = None
+        self._serving: Address | None = None
         self._scratch = scratch
         self._socket = scratch / "referee.sock"
         self._bus = bootstrap.open_bus(settings)
@@ -105,9 +106,21 @@ class Server:
 
     def _start_dashboard(self) -> None:
         self._backends.readers.update(database=StoreMetrics(self._database), bus=PresenceMetrics(self._bus))
-        site = Site(self._database, self._bus, self._advertised_address, self.settings.open_signup)
+        settings = self.settings
+        site = Site(
+            self._database,
+            self._bus,
+            self._advertised_address,
+            settings.open_signup,
+            signup_is_local=settings.signup is None,
+            read_only=settings.read_only,
+            url=settings.dashboard_url,
+            upload_limits=settings.upload_limits,
+            openid=settings.openid,
+        )
         app = dashboard_app(probes(_registry(self._backends), self._checks), site)
-        self.web_address = f"http://{self._start_web(app, self.settings.web, '--web').from_here}"
+        self._serving = self._start_web(app, settings.web, "--web")
+        self.web_address = f"http://{self._serving.from_here}"
 
     def _start_referee(self) -> None:
         settings, address = self.settings, Address.parse(self.settings.listen)
@@ -119,6 +132,7 @@ class Server:
             None if settings.role else self._socket,
             settings.trusted_proxies,
             settings.upload_limits,
+            None if settings.read_only else settings.dashboard_url or (self._serving and f"http://{self._serving}"),
         )
         server = RefereeServer(backends, config)
         port = self._stack.enter_context(refereeing(server, self._fail))

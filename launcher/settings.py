@@ -4,16 +4,18 @@ from collections.abc import Mapping
 from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
+from dashboard.site import OpenIdProvider
 from ladder.rating.elo import DEFAULT_K
 from ladder.store.hosting.bundles import DEFAULT_UPLOAD_LIMITS, UploadLimits
 from launcher.addresses import Address
 from launcher.roles import ServerRole
 from showring.bundle.limits import DEFAULT_LIMITS, BundleLimits
-from showring.client.endpoint import DEFAULT_SERVER
+from showring.client.endpoint import DEFAULT_SERVER, is_on_this_machine
 from showring.errors import ShowringError, suggest
 from showring.files import read_toml
 from showring.match import Clock
@@ -30,6 +32,20 @@ Names = Annotated[list[str], NoDecode, _WORDS]
 Networks = Annotated[list[IPv4Network | IPv6Network], NoDecode, _WORDS]
 
 
+def _origin(text: str) -> str:
+    url = urlsplit(text.strip().lower().rstrip("/"))
+    if url.scheme not in ("http", "https") or not url.hostname or any(url[2:]):
+        raise ValueError(f'"{text}" is not like https://HOST or http://HOST:PORT')
+    return url.geturl().removesuffix(":443" if url.scheme == "https" else ":80")
+
+
+def _issuer(text: str) -> str:
+    url = urlsplit(text.strip())
+    if not (url.scheme == "https" or (url.scheme == "http" and is_on_this_machine(f"{url.hostname}:0"))):
+        raise ValueError(f'"{text}" must begin with https://')
+    return url.geturl()
+
+
 class Settings(BaseSettings):
     """Each is described by its flag in `showring serve --help`."""
 
@@ -43,8 +59,14 @@ class Settings(BaseSettings):
     web: HostPort = DEFAULT_WEB
     metrics: HostPort | None = None
     advertise: str | None = None
+    dashboard_url: Annotated[str, AfterValidator(_origin)] | None = None
+    read_only: bool = False
     referee: str | None = None
     signup: Literal["open", "invitation"] | None = None
+    openid_issuer: Annotated[str, AfterValidator(_issuer)] | None = None
+    openid_client_id: str | None = None
+    openid_client_secret: str | None = Field(default=None, repr=False)
+    openid_name: str | None = None
     tls_cert: Path | None = None
     tls_key: Path | None = None
     tls_ca: Path | None = None
@@ -105,6 +127,15 @@ class Settings(BaseSettings):
     @property
     def open_signup(self) -> bool:
         return self.signup == "open" if self.signup else Address.parse(self.listen).is_loopback
+
+    @property
+    def openid(self) -> OpenIdProvider | None:
+        issuer, client_id, secret = self.openid_issuer, self.openid_client_id, self.openid_client_secret
+        if issuer and client_id and secret:
+            return OpenIdProvider(issuer, client_id, secret, self.openid_name or urlsplit(issuer).netloc)
+        if issuer or client_id or secret:
+            raise ShowringError("OpenID needs all of --openid-issuer, --openid-client-id and --openid-client-secret")
+        return None
 
     @property
     def upload_limits(self) -> UploadLimits:

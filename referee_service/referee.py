@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ladder.bus import MATCHES_QUEUED, NOTICES, REFEREES, Bus, BusError, Listeners
+from ladder.bus import MATCHES_QUEUED, NOTICES, PERSON_ACTED, REFEREES, Bus, BusError, Listeners
 from ladder.clock import FairClock
 from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.matches.journal import Fenced
@@ -15,6 +15,7 @@ from referee_service.connections.directory import Directory
 from referee_service.connections.relay import Message, Relay
 from referee_service.connections.streams import Streams
 from referee_service.matches.leases import Leases
+from referee_service.matches.people import People
 from referee_service.matches.runner import MatchRunner
 from referee_service.nudges import Nudge
 from showring.protocol.session import Report
@@ -132,6 +133,7 @@ class Referee:
                         runner.commit_forever,
                         runner.claim_forever,
                         runner.check_waiting_forever,
+                        People(self._backends.database, runner, self.streams, self.relay, self.clock).serve_forever,
                         self._until_cut_from_peers,
                     ):
                         group.create_task(loop())
@@ -175,6 +177,10 @@ class Referee:
         }
 
     def _hear(self, news: bytes) -> None:
+        if news == PERSON_ACTED:
+            if self._runner:
+                self._runner.people_wakeup.set()
+            return
         if news != MATCHES_QUEUED:
             self.directory.wakeup.set()
         self._look_for_matches()

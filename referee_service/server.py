@@ -54,6 +54,8 @@ class ListenConfig:
     local_socket: Path | None = None
     trusted_proxies: Sequence[IPv4Network | IPv6Network] = ()
     upload_limits: UploadLimits = DEFAULT_UPLOAD_LIMITS
+    #: Where a browser can sign in, if anywhere.
+    dashboard_url: str | None = None
 
 
 class RefereeServer:
@@ -84,7 +86,7 @@ class RefereeServer:
     def _services(self) -> list[Service]:
         database = self._backends.database
         return [
-            Accounts(database, self._config.open_signup),
+            Accounts(database, self._config.open_signup, self._config.dashboard_url),
             Admin(database),
             Games(),
             Hosting(database, self._config.upload_limits),

@@ -14,7 +14,7 @@ from prometheus_client import Counter, Histogram
 
 from ladder.bus import BusError
 from ladder.errors import Outage
-from workers import broker, matchmaking, rating
+from workers import broker, casual, matchmaking, rating
 from workers.context import Context
 from workers.hosting import placing
 from workers.tournaments import notices
@@ -48,6 +48,7 @@ SWEEPS = {
     "rate": Sweep(rating.rate, 2),
     "refit": Sweep(rating.refit, 1),
     "place": Sweep(placing.place, 1),
+    "tidy_casual": Sweep(casual.tidy, 5),
     "expire_logs": Sweep(placing.expire_logs, 600),
 }
 

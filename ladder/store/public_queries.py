@@ -12,7 +12,7 @@ from ladder.store.accounts import bots
 from ladder.store.accounts.bots import FULL_NAME
 from ladder.store.matches import matches, setups
 from ladder.store.matches.matches import StoredMatch
-from ladder.store.matches.status import MatchKind, Status
+from ladder.store.matches.status import UNLISTED, Status
 from ladder.store.tables import people, play
 from ladder.store.tables.ratings import standings, version_ratings
 from showring.errors import printable
@@ -57,7 +57,7 @@ def paused(connection: Connection, bot_ids: Collection[int]) -> set[int]:
 
 def find_bot(connection: Connection, full_name: str, game: str) -> Row[Any]:
     bot = bots.find(connection, full_name, game)
-    if connection.scalar(sa.select(people.accounts.c.banned).where(people.accounts.c.id == bot.account_id)):
+    if not connection.scalar(sa.select(bots.IS_LISTED).where(people.accounts.c.id == bot.account_id)):
         raise NotFound(f"{bot.full_name} is no longer on this server")
     return bot
 
@@ -91,7 +91,7 @@ def versions(connection: Connection, bot_id: int, ladder_id: int, limit: int, of
 
 def bots_named(connection: Connection, part: str, game: str | None, limit: int, offset: int) -> list[Row[Any]]:
     """A page of the bots whose "owner/name" contains these letters, in order of name."""
-    wanted = FULL_NAME.contains(printable(part).strip().lower(), autoescape=True), ~people.accounts.c.banned
+    wanted = FULL_NAME.contains(printable(part).strip().lower(), autoescape=True), bots.IS_LISTED
     query = sa.select(_BOT.id, FULL_NAME, _BOT.game, _BOT.ladder).join(people.accounts).where(*wanted)
     query = query.where(_BOT.game == game) if game else query
     return list(connection.execute(query.order_by(FULL_NAME, _BOT.game).limit(limit).offset(offset)))
@@ -105,9 +105,7 @@ def running(connection: Connection, ladder_id: int | None, game: str | None, lim
     ids = [
         row.id
         for row in rows
-        if row.kind != MatchKind.TRIAL
-        and ladder_id in (None, row.ladder_id)
-        and game in (None, known[row.setup_id].slug)
+        if row.kind not in UNLISTED and ladder_id in (None, row.ladder_id) and game in (None, known[row.setup_id].slug)
     ]
     return matches.where(connection, _MATCH.id.in_(sorted(ids)[:limit]))
 
@@ -123,6 +121,6 @@ def ended(
         lists = [matches.newest_ids(_MATCH.setup_id, _MATCH.id, setup_id, before_id) for setup_id in own]
     else:
         lists = [sa.select(_MATCH.id).where(_MATCH.id < (before_id or matches.LARGEST_ID)).order_by(_MATCH.id.desc())]
-    shown = _MATCH.ended_at.is_not(None), _MATCH.kind != MatchKind.TRIAL
+    shown = _MATCH.ended_at.is_not(None), _MATCH.kind.not_in(UNLISTED)
     ids = [match_id for newest in lists for match_id in connection.scalars(newest.where(*shown).limit(limit))]
     return matches.by_ids(connection, sorted(ids)[-limit:])

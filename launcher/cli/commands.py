@@ -44,8 +44,16 @@ def serve(
     advertise: Annotated[
         str | None, Option(help="The --server that the dashboard shows.", show_default="--listen")
     ] = None,
+    dashboard_url: Annotated[
+        str | None, Option(metavar="URL", help="Where browsers reach it.", show_default="--web")
+    ] = None,
+    read_only: Annotated[bool, Option("--read-only", help="Nobody signs in or plays in a browser.")] = False,
     referee: Annotated[str | None, Option(help="Where the server's own bots connect.", show_default="--listen")] = None,
     signup: Annotated[str | None, Option(metavar="open|invitation", show_default="open on loopback only")] = None,
+    openid_issuer: Annotated[str | None, Option(metavar="URL", help="An OpenID Connect provider.")] = None,
+    openid_client_id: Annotated[str | None, Option(help="This server's id there.")] = None,
+    openid_client_secret: Annotated[str | None, Option(help="And its secret.")] = None,
+    openid_name: Annotated[str | None, Option(help="What to call it.", show_default="its host")] = None,
     tls_cert: Annotated[Path | None, Option(help="The referee's certificate chain, in PEM.")] = None,
     tls_key: Annotated[Path | None, Option(help="Its key.")] = None,
     tls_ca: Annotated[Path | None, Option(help="A certificate to trust at --referee.")] = None,

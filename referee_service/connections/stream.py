@@ -10,7 +10,10 @@ from showring.protocol.session import Report, Session, Timing
 
 
 class Stream:
-    def __init__(self, presence: Presence, token_id: int, timing: Timing, clock: FairClock, relay: Relay) -> None:
+    def __init__(
+        self, presence: Presence, token_id: int | None, timing: Timing, clock: FairClock, relay: Relay
+    ) -> None:
+        #: A person's stream has no token.
         self.presence, self.token_id = presence, token_id
         self.session = Session(self._send_back, timing, clock.now())
         #: Done, with the reason, once the referee has ended the stream.

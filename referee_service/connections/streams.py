@@ -103,11 +103,11 @@ class Streams:
     async def check_tokens(self) -> None:
         while True:
             await asyncio.sleep(TOKEN_CHECK_SECONDS)
-            if streams := list(self._streams.values()):
+            if tokens := {stream: stream.token_id for stream in self._streams.values() if stream.token_id}:
                 with suppress(DatabaseAway):
-                    lapsed = await asyncio.to_thread(self._lapsed, {stream.token_id for stream in streams})
-                    for stream in streams:
-                        if stream.token_id in lapsed:
+                    lapsed = await asyncio.to_thread(self._lapsed, set(tokens.values()))
+                    for stream, token_id in tokens.items():
+                        if token_id in lapsed:
                             stream.close(Revoked("the token has been revoked, or its account banned"))
 
     def _require_room(self) -> None:

@@ -32,6 +32,8 @@ REOFFER_SECONDS = 1.0
 ABSENCE_NOTED_EVERY_MS = 1_000
 #: A broken stream counts as this long away, so that reconnecting again and again can't stop a clock for ever.
 BREAK_MS = 250
+#: The cause of a void that is no fault of ours.
+_CALLED_OFF = "called off"
 
 
 @dataclass(slots=True)
@@ -84,7 +86,11 @@ class LiveMatch:
         """Take a report, unless its turn has been settled already."""
         seat = report.seat
         if not self.is_over and seat in self._match.waiting and report.turn == self._match.turn_number(seat):
-            self._guarded(self._take, report)
+            self._guarded(self._take_from_person if self._stored.seats[seat].person else self._take, report)
+
+    def call_off(self, reason: str) -> None:
+        if not self.is_over:
+            self._fault = (_CALLED_OFF, reason)
 
     def check_waiting(self, now: float, elapsed: float) -> None:
         """Count absences, and send turns again to bots that have come back or may not have heard."""
@@ -156,6 +162,13 @@ class LiveMatch:
         if self._directory.is_calm:
             self._absent_ms[seat] += report.away_ms + BREAK_MS * (report.verdict == Verdict.INTERRUPTED)
 
+    def _take_from_person(self, report: Report) -> None:
+        """The match's clock is the bots'. A person's is kept by the session alone."""
+        if report.verdict == Verdict.ANSWERED:
+            self._match.answer(report.seat, report.action, 0)
+        elif report.verdict == Verdict.TIMED_OUT:
+            self.call_off(f"the person made no move for {limits.PERSON_SECONDS // 60} minutes")
+
     def _count_absences(self, seconds: float) -> None:
         for seat in self._match.waiting:
             if self._directory.find(self._stored.seats[seat].route_key) is None:
@@ -202,6 +215,8 @@ class LiveMatch:
 
     def _offer(self, seat: int, turn: int, route_key: str, seen_from: int) -> Offer:
         state, time_left_ms = self._match.state, self._match.time_left_ms(seat)
+        if self._stored.seats[seat].person:
+            time_left_ms = limits.PERSON_SECONDS * 1000
         message = pb.RefereeMessage()
         asked = message.events.add().turn
         asked.match_id, asked.seat, asked.turn, asked.time_left_ms = self.id, seat, turn, time_left_ms
@@ -230,8 +245,9 @@ class LiveMatch:
         ended = pb.MatchEnded(match_id=self.id)
         if self._fault:
             cause, ended.void_reason = self._fault
-            metrics.VOIDS.labels(cause).inc()
-            log.warning("match %d is void: %s", self.id, ended.void_reason, extra={"match_id": self.id})
+            if cause != _CALLED_OFF:
+                metrics.VOIDS.labels(cause).inc()
+                log.warning("match %d is void: %s", self.id, ended.void_reason, extra={"match_id": self.id})
         elif self._finish:
             ended = pb.MatchEnded(match_id=self.id, outcome=outcome_message(self._finish.outcome))
             metrics.MATCHES.inc()

@@ -14,7 +14,7 @@ from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.db.journal_writer import JournalWriter
 from ladder.store.matches import journal
 from ladder.store.matches.journal import Commit
-from ladder.store.matches.matches import StoredMatch
+from ladder.store.matches.matches import Seat, StoredMatch
 from ladder.store.matches.status import Status
 from referee_service import metrics, periodic
 from referee_service.connections.directory import Directory
@@ -45,7 +45,9 @@ class MatchRunner:
         on_endings: Callable[[], None],
     ) -> None:
         self.lease = lease
-        self.claim_wakeup = Wakeup()
+        self.claim_wakeup, self.people_wakeup = Wakeup(), Wakeup()
+        #: By match, the seat of a person who plays in a browser.
+        self.people: dict[int, Seat] = {}
         self._database, self._directory, self._relay, self._clock = database, directory, relay, clock
         self._writer = JournalWriter.to(database)
         self._on_endings = on_endings
@@ -59,6 +61,14 @@ class MatchRunner:
     def take(self, report: Report) -> None:
         if match := self._matches.get(report.match_id):
             match.take(report)
+            self._queue(match)
+
+    def offer_again(self, match_id: int) -> None:
+        self._matches[match_id].reveal(self._clock.now())
+
+    def call_off(self, match_id: int, reason: str) -> None:
+        if match := self._matches.get(match_id):
+            match.call_off(reason)
             self._queue(match)
 
     async def flush(self) -> None:
@@ -124,6 +134,7 @@ class MatchRunner:
         for match, since in batch.items():
             if match.confirm(self._clock.now()):
                 del self._matches[match.id]
+                self.people.pop(match.id, None)
             self._queue(match)
             metrics.MOVE_SECONDS.observe(monotonic() - since)
         if commit.ends_matches:
@@ -155,7 +166,7 @@ class MatchRunner:
 
     def _suits(self, match: StoredMatch) -> bool:
         """A match starts once all its bots are there, on a referee that holds one of them. Anyone may resume one."""
-        route_keys = [seat.route_key for seat in match.seats]
+        route_keys = [seat.route_key for seat in match.seats if not seat.person]
         is_here = any(route_key in self._directory.local for route_key in route_keys)
         return match.status is Status.RUNNING or (is_here and all(map(self._directory.find, route_keys)))
 
@@ -164,5 +175,8 @@ class MatchRunner:
             self._directory.note_trouble()
             log.debug("match %d goes on from entry %d", stored.id, len(entries), extra={"match_id": stored.id})
         match = self._matches[stored.id] = LiveMatch(stored, entries, self._directory, self._relay)
+        if person := next((seat for seat in stored.seats if seat.person), None):
+            self.people[stored.id] = person
+            self.people_wakeup.set()
         match.reveal(self._clock.now())
         self._queue(match)

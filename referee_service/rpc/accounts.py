@@ -1,6 +1,6 @@
 """Signing up, and tokens."""
 
-from ladder.actions import accounts
+from ladder.actions import accounts, sessions
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database
 from referee_service.rpc.dispatch import public
@@ -10,8 +10,8 @@ from showring.v1 import accounts_pb2 as pb
 class Accounts:
     descriptor = pb.DESCRIPTOR.services_by_name["Accounts"]
 
-    def __init__(self, database: Database, open_signup: bool) -> None:
-        self._database, self._open_signup = database, open_signup
+    def __init__(self, database: Database, open_signup: bool, dashboard_url: str | None) -> None:
+        self._database, self._open_signup, self._dashboard_url = database, open_signup, dashboard_url
 
     @public
     def SignUp(self, request: pb.SignUpRequest) -> pb.Token:
@@ -23,3 +23,6 @@ class Accounts:
 
     def CreateBotToken(self, request: pb.CreateBotTokenRequest, caller: Caller | None) -> pb.Token:
         return pb.Token(**accounts.make_bot_token(self._database, caller, request.name, request.game)._asdict())
+
+    def CreateSignInLink(self, request: pb.CreateSignInLinkRequest, caller: Caller | None) -> pb.SignInLink:
+        return pb.SignInLink(url=sessions.make_link(self._database, caller, self._dashboard_url))

@@ -24,7 +24,8 @@ def test_a_token_or_a_session_names_the_caller_until_the_token_is_revoked(site_o
     bearer, cookie = f"Bearer {token}", f"{SESSION_COOKIE}={sessions.sign_in(site.database, ada)}"
     assert [is_known(site), is_known(site, authorization=bearer), is_known(site, cookie=cookie)] == [False, True, True]
     assert not is_known(site, authorization="Basic YWRhOnNlY3JldA==")
-    assert not is_known(site, cookie=f"{SESSION_COOKIE}={sessions.make_link(site.database, ada)}")
+    link_secret = sessions.make_link(site.database, ada, site.url).rpartition("/")[2]
+    assert not is_known(site, cookie=f"{SESSION_COOKIE}={link_secret}")
     with site.database.write() as connection:
         stored_accounts.rotate_token(connection, ada.account_id)
     assert not is_known(site, cookie=cookie)

@@ -31,6 +31,7 @@ TABLE = {
     "Accounts/SignUp": (PUBLIC, {"name": "{new}"}),
     "Accounts/WhoAmI": (ANY_TOKEN, {}),
     "Accounts/CreateBotToken": ((WHO, WHO, "INVALID_ARGUMENT", NO), ADAS_BOT),
+    "Accounts/CreateSignInLink": ((WHO, WHO, OK, NO), {}),
     "Admin/Invite": (FORBIDDEN, {"labels": ["one"]}),
     "Admin/SetBanned": (FORBIDDEN, {"account": "{ada}", "banned": True}),
     "Admin/SetRole": (FORBIDDEN, {"account": "{ada}", "role": "organiser"}),

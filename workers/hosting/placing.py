@@ -9,8 +9,8 @@ from ladder import clock, limits
 from ladder.bus import newest_by_route_key
 from ladder.store.db.database import Lock
 from ladder.store.hosting import bot_logs, hosts, uploads
-from ladder.store.matches import matches, queue
-from ladder.store.matches.status import Status
+from ladder.store.matches import casual, matches, queue
+from ladder.store.matches.status import MatchKind, Status
 from showring.errors import printable
 from workers.context import Context
 
@@ -40,6 +40,21 @@ def plan(running: Sequence[set[int]], queued: Sequence[set[int]], held: Mapping[
     return Plan(taken - held.keys(), set())
 
 
+def plan_with_casual(
+    running: Sequence[set[int]],
+    queued: Sequence[set[int]],
+    copies: Sequence[int],
+    held: Mapping[int, bool],
+    capacity: int,
+) -> Plan:
+    """`copies` play in casual matches, oldest first. They have only the slots that no other match needs."""
+    spare = max(0, capacity - len(set[int]().union(*running, *queued)))
+    kept, evicted = [{copy} for copy in copies[:spare]], held.keys() & copies[spare:]
+    # The evicted count as closing, so that no other slot is closed in their place.
+    planned = plan([*running, *kept], queued, {**held, **dict.fromkeys(evicted, True)}, capacity)
+    return Plan(planned.open, planned.close | evicted)
+
+
 def place(context: Context) -> None:
     with context.database.read() as connection:
         if not uploads.exist(connection):
@@ -67,16 +82,21 @@ def void_queued(connection: Connection, version_id: int, reason: str) -> None:
 def _share_out(connection: Connection, present: Collection[str]) -> Sequence[int]:
     """Return the versions whose slots no host has taken yet."""
     capacity, running, queued = hosts.capacity(connection), [], []
+    casual_matches = {}
     for match in matches.open_and_hosted(connection):
         table = {seat.version_id for seat in match.seats if seat.hosted}
-        if match.status is Status.RUNNING:
+        if match.kind is MatchKind.CASUAL:
+            casual_matches[table.pop()] = match.id
+        elif match.status is Status.RUNNING:
             running.append(table)
         elif len(table) > capacity:
             if clock.now() - match.created_at > NO_ROOM_SECONDS:
                 queue.void(connection, match.id, "the server had no host with room for this match's bots")
         elif all(seat.hosted or seat.route_key in present for seat in match.seats):
             queued.append(table)
-    wanted, closing = plan(running, queued, hosts.taken_slots(connection), capacity)
+    wanted, closing = plan_with_casual(running, queued, list(casual_matches), hosts.taken_slots(connection), capacity)
+    for copy in closing & casual_matches.keys():
+        casual.call_off(connection, casual_matches[copy], "the server needed the bot's room for other matches")
     hosts.offer_slots(connection, wanted)
     if closing:
         hosts.close(connection, closing)

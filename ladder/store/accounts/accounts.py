@@ -28,6 +28,8 @@ class Role(StrEnum):
     #: These two have one account each, named after the role.
     ADMIN = "admin"
     HOUSE = "house"
+    #: Of the one account in whose name people play in a browser.
+    VISITOR = "visitor"
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row
 from ladder import clock, limits
 from ladder.bus import route_key_of
 from ladder.errors import Invalid, NotFound, NotNow, OverLimit
-from ladder.store.accounts.accounts import Caller
+from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.ratings import ladders
 from ladder.store.tables.people import accounts, bots, versions
 from showring.errors import printable
@@ -18,6 +18,8 @@ from showring.games.catalogue import game_class, is_apart
 READY = "ready"
 #: "owner/name", in a query that joins bots to accounts.
 FULL_NAME = (accounts.c.name + "/" + bots.c.name).label("full_name")
+#: Whether a bot is one that people are shown, in the same kind of query.
+IS_LISTED = ~accounts.c.banned & (accounts.c.role != Role.VISITOR)
 
 _NEXT_SESSION = (
     sa.update(bots)
@@ -76,7 +78,7 @@ def get(connection: Connection, bot_id: int) -> Row[Any]:
 def of_game(connection: Connection, game: str) -> list[Row[Any]]:
     """With its owner's role. Banned owners' bots are left out."""
     query = sa.select(bots, FULL_NAME, accounts.c.role).join(accounts)
-    return list(connection.execute(query.where(bots.c.game == game, ~accounts.c.banned)))
+    return list(connection.execute(query.where(bots.c.game == game, IS_LISTED)))
 
 
 def find_or_create(connection: Connection, account_id: int, name: str, game: str) -> Row[Any]:

@@ -32,6 +32,8 @@ TRIAL_SEAT = 0
 TRIALS_PER_OWNER = 16
 #: A version is taken off its ladder when it has forfeited this many of its latest matches.
 FORFEITS_TO_PAUSE, MATCHES_COUNTED = 5, 20
+#: A forfeit in one of these doesn't count.
+_FRIENDLY = (MatchKind.CHALLENGE, MatchKind.CASUAL)
 
 _UPLOADS = sa.select(versions, uploads).join(uploads)
 
@@ -134,13 +136,13 @@ def delete(connection: Connection, bot: Row[Any], numbers: Collection[int], keep
 
 
 def reason_to_pause(connection: Connection, version_id: int) -> str | None:
-    """Set if this version is playing, and has forfeited too many of its latest matches. Challenges don't count."""
+    """Set if this version is playing, and has forfeited too many of its latest matches."""
     upload, seats = get(connection, version_id), play.seats
     if connection.scalar(sa.select(people.bots.c.id).where(_playing(upload))) is None:
         return None
     own = seats.c.bot_id == upload.bot_id, seats.c.version_id == version_id, seats.c.match_id > upload.forgiven_through
     decided = sa.select(seats).join(play.matches).where(*own, play.matches.c.status.in_(DECIDED))
-    counted = decided.where(play.matches.c.kind != MatchKind.CHALLENGE).order_by(seats.c.match_id.desc())
+    counted = decided.where(play.matches.c.kind.not_in(_FRIENDLY)).order_by(seats.c.match_id.desc())
     latest = connection.execute(counted.limit(MATCHES_COUNTED)).all()
     lost = [seat for seat in latest if seat.forfeit]
     if len(lost) < FORFEITS_TO_PAUSE:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from ladder.store.matches import matches
 from ladder.store.matches.matches import StoredMatch
-from ladder.store.matches.status import MatchKind
+from ladder.store.matches.status import UNLISTED
 from ladder.store.tables import play
 
 BATCH = 1_000
@@ -32,10 +32,8 @@ def number_ended(connection: Connection) -> int:
 
 
 def after(connection: Connection, cursor: int, limit: int) -> tuple[list[StoredMatch], int]:
-    """The matches that follow a cursor, without trials, and the cursor that follows them."""
-    later = sa.select(_MATCH.id, _MATCH.result_order).where(
-        _MATCH.result_order > cursor, _MATCH.kind != MatchKind.TRIAL
-    )
+    """The matches that follow a cursor, but for the unlisted kinds, and the cursor that follows them."""
+    later = sa.select(_MATCH.id, _MATCH.result_order).where(_MATCH.result_order > cursor, _MATCH.kind.not_in(UNLISTED))
     numbers: dict[int, int] = dict(connection.execute(later.order_by(_MATCH.result_order).limit(limit)).all())
     found = matches.where(connection, _MATCH.id.in_(numbers))
     return sorted(found, key=lambda match: numbers[match.id]), max(numbers.values(), default=cursor)

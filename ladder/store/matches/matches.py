@@ -49,6 +49,7 @@ class Seat:
     hosted: bool
     forfeit: str | None
     elo: float | None
+    person: bool = False
 
 
 @dataclass(slots=True)
@@ -200,6 +201,8 @@ def _stored(row: Row[Any], setup: Setup, seat_rows: list[Row[Any]]) -> StoredMat
 
 def _seat(row: Row[Any]) -> Seat:
     hosted = row.bundle is not None
-    route_key = route_key_of(row.bot_id, row.version_id, hosted=hosted)
-    house = row.role == Role.HOUSE
-    return Seat(row.bot_id, row.version_id, row.number, row.full_name, route_key, house, hosted, row.forfeit, row.elo)
+    house, person = row.role == Role.HOUSE, row.role == Role.VISITOR
+    route_key = f"person:{row.match_id}" if person else route_key_of(row.bot_id, row.version_id, hosted=hosted)
+    return Seat(
+        row.bot_id, row.version_id, row.number, row.full_name, route_key, house, hosted, row.forfeit, row.elo, person
+    )

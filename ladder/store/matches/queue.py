@@ -64,6 +64,7 @@ def void(connection: Connection, match_id: int, reason: str, *, again: bool = Tr
     still_open = sa.update(matches).where(matches.c.id == match_id, matches.c.status.in_(OPEN))
     voided = still_open.values(status=Status.VOID, reason=reason, referee_id=None, ended_at=clock.now())
     row = connection.execute(voided.returning(matches)).first()
+    again = again and row is not None and row.kind != MatchKind.CASUAL  # its person asks for another, or doesn't
     if row and again and row.attempt < limits.ATTEMPTS and not setups.by_id(connection)[row.setup_id].problem:
         seated = (
             sa.select(seats.c.bot_id, seats.c.version_id).where(seats.c.match_id == match_id).order_by(seats.c.seat)
@@ -90,6 +91,7 @@ def open_matches(connection: Connection, *, bot_id: int = 0, version_id: int = 0
 
 
 def open_matches_by_bot(connection: Connection) -> Counter[int]:
-    open_ids = sa.select(matches.c.id).where(matches.c.status.in_(OPEN))
+    """A casual match takes up none of a bot's room."""
+    open_ids = sa.select(matches.c.id).where(matches.c.status.in_(OPEN), matches.c.kind != MatchKind.CASUAL)
     seated = sa.select(seats.c.bot_id, sa.func.count(seats.c.match_id.distinct())).where(seats.c.match_id.in_(open_ids))
     return Counter(dict(connection.execute(seated.group_by(seats.c.bot_id)).all()))

@@ -8,6 +8,8 @@ class MatchKind(StrEnum):
     TOURNAMENT = "event"
     TRIAL = "trial"
     CHALLENGE = "challenge"
+    #: A person against a bot, in a browser.
+    CASUAL = "casual"
 
 
 class Status(StrEnum):
@@ -23,6 +25,8 @@ class Status(StrEnum):
         return (Status.FINISHED if self is Status.PLAYED else self).value
 
 
+#: These are in no public list of matches.
+UNLISTED = (MatchKind.TRIAL, MatchKind.CASUAL)
 OPEN = (Status.QUEUED, Status.RUNNING)
 UNSETTLED = (*OPEN, Status.PLAYED)
 DECIDED = (Status.PLAYED, Status.FINISHED)

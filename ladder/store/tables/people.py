@@ -21,6 +21,14 @@ class Invitation(SQLModel, table=True):
     used_by: int | None = Field(default=None, foreign_key="account.id")
 
 
+class Identity(SQLModel, table=True):
+    """Who an OpenID provider says that an account's owner is."""
+
+    issuer: str = Field(primary_key=True)
+    subject: str = Field(primary_key=True)
+    account_id: int = Field(foreign_key="account.id", index=True)
+
+
 class Bot(SQLModel, table=True):
     __table_args__ = (UniqueConstraint("account_id", "name", "game"),)
 
@@ -77,3 +85,4 @@ class BrowserSession(SQLModel, table=True):
 
 accounts, invitations, bots = table_of(Account), table_of(Invitation), table_of(Bot)
 versions, tokens, browser_sessions = table_of(Version), table_of(Token), table_of(BrowserSession)
+identities = table_of(Identity)

@@ -28,6 +28,7 @@ def build_app() -> typer.Typer:
         "On a server": [
             accounts.signup,
             accounts.login,
+            accounts.open_,
             accounts.token,
             online.connect,
             hosting.submit,
@@ -46,7 +47,7 @@ def build_app() -> typer.Typer:
     }
     for panel, commands in panels.items():
         for command in commands:
-            app.command(rich_help_panel=panel)(command)
+            app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
     app.add_typer(tournaments.tournament, name="tournament", rich_help_panel="On a server")
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         app.add_typer(entry.load())

@@ -1,5 +1,7 @@
 """Commands for accounts and tokens."""
 
+import re
+import webbrowser
 from dataclasses import replace
 from typing import Annotated
 
@@ -40,6 +42,20 @@ def login(server: Server = None, token: Token = None, tls_ca: Authority = None, 
     calls.endpoint.save()
     said = f"Logged in to {calls.endpoint.server} as {identity.bot or identity.account}."
     report(as_json, {"account": identity.account, "token": token}, said)
+
+
+def open_(server: Server = None, token: Token = None, tls_ca: Authority = None, as_json: Json = False) -> None:
+    """Open the server's dashboard in a browser, signed in as you."""
+    from showring.client.calls import Calls
+    from showring.v1.accounts_pb2 import CreateSignInLinkRequest
+
+    with Calls.to(server, token, tls_ca) as calls:
+        url = calls.accounts.CreateSignInLink(CreateSignInLinkRequest()).url
+    dialled = calls.endpoint.addresses[0].removeprefix("https://").rpartition(":")[0]
+    url = re.sub(r"^http://(0\.0\.0\.0|\[::\])", lambda _: f"http://{dialled}", url)
+    report(as_json, {"url": url}, f"This link signs a browser in, once, within five minutes:\n{url}")
+    if not as_json and url.startswith(("http://", "https://")):  # a server must not have us open a file
+        webbrowser.open(url)
 
 
 def token(

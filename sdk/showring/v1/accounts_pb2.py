@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ashowring/v1/accounts.proto\x12\x0bshowring.v1\"1\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"\'\n\x05Token\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x63\x63ount\x18\x02 \x01(\t\"\x0f\n\rWhoAmIRequest\"6\n\x08Identity\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\"3\n\x15\x43reateBotTokenRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t2\xcb\x01\n\x08\x41\x63\x63ounts\x12\x38\n\x06SignUp\x12\x1a.showring.v1.SignUpRequest\x1a\x12.showring.v1.Token\x12;\n\x06WhoAmI\x12\x1a.showring.v1.WhoAmIRequest\x1a\x15.showring.v1.Identity\x12H\n\x0e\x43reateBotToken\x12\".showring.v1.CreateBotTokenRequest\x1a\x12.showring.v1.Tokenb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ashowring/v1/accounts.proto\x12\x0bshowring.v1\"1\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"\'\n\x05Token\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x63\x63ount\x18\x02 \x01(\t\"\x0f\n\rWhoAmIRequest\"6\n\x08Identity\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\"3\n\x15\x43reateBotTokenRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x19\n\x17\x43reateSignInLinkRequest\"\x19\n\nSignInLink\x12\x0b\n\x03url\x18\x01 \x01(\t2\x9e\x02\n\x08\x41\x63\x63ounts\x12\x38\n\x06SignUp\x12\x1a.showring.v1.SignUpRequest\x1a\x12.showring.v1.Token\x12;\n\x06WhoAmI\x12\x1a.showring.v1.WhoAmIRequest\x1a\x15.showring.v1.Identity\x12H\n\x0e\x43reateBotToken\x12\".showring.v1.CreateBotTokenRequest\x1a\x12.showring.v1.Token\x12Q\n\x10\x43reateSignInLink\x12$.showring.v1.CreateSignInLinkRequest\x1a\x17.showring.v1.SignInLinkb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,6 +32,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_IDENTITY']._serialized_end=206
   _globals['_CREATEBOTTOKENREQUEST']._serialized_start=208
   _globals['_CREATEBOTTOKENREQUEST']._serialized_end=259
-  _globals['_ACCOUNTS']._serialized_start=262
-  _globals['_ACCOUNTS']._serialized_end=465
+  _globals['_CREATESIGNINLINKREQUEST']._serialized_start=261
+  _globals['_CREATESIGNINLINKREQUEST']._serialized_end=286
+  _globals['_SIGNINLINK']._serialized_start=288
+  _globals['_SIGNINLINK']._serialized_end=313
+  _globals['_ACCOUNTS']._serialized_start=316
+  _globals['_ACCOUNTS']._serialized_end=602
 # @@protoc_insertion_point(module_scope)

@@ -31,6 +31,11 @@ class AccountsStub:
                 request_serializer=showring_dot_v1_dot_accounts__pb2.CreateBotTokenRequest.SerializeToString,
                 response_deserializer=showring_dot_v1_dot_accounts__pb2.Token.FromString,
                 _registered_method=True)
+        self.CreateSignInLink = channel.unary_unary(
+                '/showring.v1.Accounts/CreateSignInLink',
+                request_serializer=showring_dot_v1_dot_accounts__pb2.CreateSignInLinkRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_accounts__pb2.SignInLink.FromString,
+                _registered_method=True)
 
 
 class AccountsServicer:
@@ -57,6 +62,13 @@ class AccountsServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateSignInLink(self, request, context):
+        """Makes a link that signs a browser in with this token: once, and within five minutes. Takes the owner's token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AccountsServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -74,6 +86,11 @@ def add_AccountsServicer_to_server(servicer, server):
                     servicer.CreateBotToken,
                     request_deserializer=showring_dot_v1_dot_accounts__pb2.CreateBotTokenRequest.FromString,
                     response_serializer=showring_dot_v1_dot_accounts__pb2.Token.SerializeToString,
+            ),
+            'CreateSignInLink': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateSignInLink,
+                    request_deserializer=showring_dot_v1_dot_accounts__pb2.CreateSignInLinkRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_accounts__pb2.SignInLink.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -157,6 +174,33 @@ class Accounts:
             '/showring.v1.Accounts/CreateBotToken',
             showring_dot_v1_dot_accounts__pb2.CreateBotTokenRequest.SerializeToString,
             showring_dot_v1_dot_accounts__pb2.Token.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateSignInLink(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Accounts/CreateSignInLink',
+            showring_dot_v1_dot_accounts__pb2.CreateSignInLinkRequest.SerializeToString,
+            showring_dot_v1_dot_accounts__pb2.SignInLink.FromString,
             options,
             channel_credentials,
             insecure,

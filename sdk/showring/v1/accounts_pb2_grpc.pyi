@@ -43,6 +43,8 @@ class AccountsStub:
     """Says whose token this is. Takes any token."""
     CreateBotToken: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.CreateBotTokenRequest, _accounts_pb2.Token]
     """Makes a token that can only play as one bot, and revokes that bot's earlier one. Takes the owner's token."""
+    CreateSignInLink: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.CreateSignInLinkRequest, _accounts_pb2.SignInLink]
+    """Makes a link that signs a browser in with this token: once, and within five minutes. Takes the owner's token."""
 
 @_typing.type_check_only
 class AccountsAsyncStub(AccountsStub):
@@ -53,6 +55,8 @@ class AccountsAsyncStub(AccountsStub):
     """Says whose token this is. Takes any token."""
     CreateBotToken: _aio.UnaryUnaryMultiCallable[_accounts_pb2.CreateBotTokenRequest, _accounts_pb2.Token]  # type: ignore[assignment]
     """Makes a token that can only play as one bot, and revokes that bot's earlier one. Takes the owner's token."""
+    CreateSignInLink: _aio.UnaryUnaryMultiCallable[_accounts_pb2.CreateSignInLinkRequest, _accounts_pb2.SignInLink]  # type: ignore[assignment]
+    """Makes a link that signs a browser in with this token: once, and within five minutes. Takes the owner's token."""
 
 class AccountsServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
@@ -78,5 +82,13 @@ class AccountsServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_accounts_pb2.Token, _abc.Awaitable[_accounts_pb2.Token]]:
         """Makes a token that can only play as one bot, and revokes that bot's earlier one. Takes the owner's token."""
+
+    @_abc_1.abstractmethod
+    def CreateSignInLink(
+        self,
+        request: _accounts_pb2.CreateSignInLinkRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.SignInLink, _abc.Awaitable[_accounts_pb2.SignInLink]]:
+        """Makes a link that signs a browser in with this token: once, and within five minutes. Takes the owner's token."""
 
 def add_AccountsServicer_to_server(servicer: AccountsServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
