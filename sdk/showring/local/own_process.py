@@ -4,18 +4,19 @@ The process shares our terminal, so that `breakpoint()` works in it.
 """
 
 import os
+import pickle
 import signal
+import socket
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from multiprocessing import get_context, parent_process
-from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from random import Random
 from threading import Thread
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Generic, TypeVar
 
 import msgspec
 
@@ -31,26 +32,50 @@ from showring.local.arena import OutOfTime, Proxy, Resigned, Startable
 LATE_SECONDS = 1
 #: For `on_match_end`, and for the process to end by itself.
 PARTING_SECONDS = 10
-#: What the process sends at a breakpoint, after which it is waited for however long it takes.
-_PAUSED = "paused"
+
+Heard = TypeVar("Heard")
 
 
-class _Ask(NamedTuple):
+class _Ask(msgspec.Struct, array_like=True, tag=True):
     seat: int
-    #: With the seed of its chance, if the process has no bot in this seat yet.
-    start: tuple[MatchFacts, int] | None
+    #: Its `MatchFacts` and the seed of its chance, pickled, if the process has no bot in this seat yet.
+    start: bytes | None
     view: bytes
     legal_actions: list[str]
     seconds: float
     seen: list[Seen]
 
 
-class _Answer(NamedTuple):
-    #: The action, or the traceback.
-    text: str
-    crashed: bool
-    note: str
-    ms: int
+class _End(msgspec.Struct, array_like=True, tag=True):
+    seat: int
+    outcome: Outcome | None
+
+
+class _Answer(msgspec.Struct, array_like=True):
+    #: The action, or else what went wrong.
+    text: str = ""
+    failed: bool = False
+    note: str = ""
+    ms: int = 0
+
+
+class _Channel(Generic[Heard]):
+    """One end of a pair of sockets. A `multiprocessing.Pipe` would cost more than a quick bot's whole move."""
+
+    def __init__(self, end: socket.socket, decoder: msgspec.msgpack.Decoder[Heard]) -> None:
+        self.end, self._decode, self._unread = end, decoder.decode, b""
+
+    def send(self, message: object) -> None:
+        packed = msgspec.msgpack.encode(message)
+        self.end.sendall(len(packed).to_bytes(4) + packed)
+
+    def receive(self) -> Heard:
+        while len(self._unread) < (size := 4 + int.from_bytes(self._unread[:4])):
+            if not (more := self.end.recv(1 << 16)):
+                raise EOFError
+            self._unread += more
+        packed, self._unread = self._unread[4:size], self._unread[size:]
+        return self._decode(packed)
 
 
 class OwnProcess(Startable):
@@ -58,7 +83,7 @@ class OwnProcess(Startable):
 
     def __init__(self, folder: Path, parameters: Mapping[str, str]) -> None:
         self._folder, self._parameters = folder.resolve(), parameters
-        self._running: tuple[BaseProcess, Any] | None = None
+        self._running: tuple[BaseProcess, _Channel[_Answer | None]] | None = None
         #: By seat in play, how much of its history the process has.
         self.told: dict[int, int] = {}
 
@@ -68,21 +93,20 @@ class OwnProcess(Startable):
     def start(self) -> None:
         if self._running:
             return
-        context = get_context("spawn")
-        ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs, self._folder, self._parameters))
+        ours, theirs = socket.socketpair()
+        process = get_context("spawn").Process(target=_serve, args=(theirs, self._folder, self._parameters))
         with theirs:
             process.start()
-        self._running = process, ours
+        self._running = process, _Channel(ours, msgspec.msgpack.Decoder(_Answer | None))
         try:
-            problem = self._hear(None)
+            greeting = self._hear(None)
         except Resigned as error:
             raise BadBot(f"{error} as it was imported") from error
-        if problem:
+        if greeting.failed:
             self.close()
-            raise BadBot(problem)
+            raise BadBot(greeting.text)
 
-    def exchange(self, message: object, seconds: float) -> Any:
+    def exchange(self, message: _Ask | _End, seconds: float) -> _Answer:
         assert self._running
         with suppress(OSError):  # `_hear` says how it ended
             self._running[1].send(message)
@@ -92,24 +116,25 @@ class OwnProcess(Startable):
         """Return its exit status."""
         if not self._running:
             return 0
-        (process, pipe), self._running, self.told = self._running, None, {}
-        pipe.close()
+        (process, channel), self._running, self.told = self._running, None, {}
+        channel.end.close()
         process.join(patience)
         process.kill()
         process.join()
         return process.exitcode or 0
 
-    def _hear(self, seconds: float | None) -> Any:
+    def _hear(self, seconds: float | None) -> _Answer:
         assert self._running
-        pipe = self._running[1]
+        channel = self._running[1]
         try:
-            if not pipe.poll(seconds):
-                self.close(patience=0)
-                raise OutOfTime
-            heard = pipe.recv()
+            channel.end.settimeout(seconds)
+            heard = channel.receive()
+        except TimeoutError:
+            self.close(patience=0)
+            raise OutOfTime from None
         except (EOFError, OSError) as error:
             raise Resigned(f"{self._folder.name} {exit_in_words(self.close(PARTING_SECONDS))}") from error
-        return self._hear(None) if heard == _PAUSED else heard
+        return heard or self._hear(None)  # None comes from a breakpoint, which is waited for however long it takes
 
 
 class _Seat(Proxy):
@@ -123,11 +148,11 @@ class _Seat(Proxy):
         process, seconds = self._process, turn.time_left
         process.start()
         told, process.told[turn.seat] = process.told.get(turn.seat), len(turn.history)
-        start = (self._facts, self.random_seed) if told is None else None
+        start = pickle.dumps((self._facts, self.random_seed)) if told is None else None
         ask = _Ask(turn.seat, start, msgspec.json.encode(turn.view), turn.legal_actions, seconds, turn.history[told:])
-        answer: _Answer = process.exchange(ask, seconds + LATE_SECONDS)
+        answer = process.exchange(ask, seconds + LATE_SECONDS)
         turn.noted, self.thought_ms = answer.note, answer.ms
-        if answer.crashed:
+        if answer.failed:
             raise CrashedElsewhere(answer.text)
         return answer.text
 
@@ -137,7 +162,7 @@ class _Seat(Proxy):
     def on_match_end(self, outcome: Outcome | None) -> None:
         if self._process.told.pop(self._facts.seat, None) is not None:
             with suppress(OutOfTime, Resigned):
-                self._process.exchange((self._facts.seat, outcome), PARTING_SECONDS)
+                self._process.exchange(_End(self._facts.seat, outcome), PARTING_SECONDS)
 
 
 class _Guest:
@@ -150,7 +175,8 @@ class _Guest:
 
     def answer(self, ask: _Ask) -> _Answer:
         if ask.start:
-            self._seats[ask.seat] = ask.start[0], Random(ask.start[1]), []
+            facts, seed = pickle.loads(ask.start)
+            self._seats[ask.seat] = facts, Random(seed), []
         facts, random, history = self._seats[ask.seat]
         history += ask.seen
         turn, asked = Turn(facts.game, ask.seat, ask.view, ask.legal_actions, ask.seconds, random, history), monotonic()
@@ -158,21 +184,23 @@ class _Guest:
             if ask.start:
                 self._bots[ask.seat] = self._bot_class()
                 self._bots[ask.seat].on_match_start(facts)
-            text, crashed = answer_of(self._bots[ask.seat], turn), False
+            text, failed = answer_of(self._bots[ask.seat], turn), False
         except (Exception, SystemExit) as error:
-            text, crashed = authors_traceback(error), True
-        return _Answer(text, crashed, turn.noted, int((monotonic() - asked) * 1000))
+            text, failed = authors_traceback(error), True
+        return _Answer(text, failed, turn.noted, int((monotonic() - asked) * 1000))
 
     def end(self, seat: int, outcome: Outcome | None) -> None:
         if seat in self._bots:
             say_goodbye(self._bots.pop(seat), outcome)
 
 
-def _serve(pipe: Connection, folder: Path, parameters: Mapping[str, str]) -> None:
+def _serve(end: socket.socket, folder: Path, parameters: Mapping[str, str]) -> None:
+    channel = _Channel(end, msgspec.msgpack.Decoder(_Ask | _End))
+
     def pause() -> None:
         import pdb
 
-        pipe.send(_PAUSED)
+        channel.send(None)
         sys.stdin = os.fdopen(0, closefd=False)  # which multiprocessing took away
         pdb.Pdb().set_trace(sys._getframe(1))
 
@@ -189,15 +217,15 @@ def _serve(pipe: Connection, folder: Path, parameters: Mapping[str, str]) -> Non
     try:
         guest = _Guest(with_parameters(load_bot(str(folder)), parameters))
     except ShowringError as error:
-        pipe.send(str(error))
+        channel.send(_Answer(str(error), failed=True))
         return
-    reply: _Answer | None = None
+    reply = _Answer()
     with suppress(EOFError, OSError):
         while True:
             sys.stdout.flush()
-            pipe.send(reply)
-            message, reply = pipe.recv(), None
+            channel.send(reply)
+            message, reply = channel.receive(), _Answer()
             if isinstance(message, _Ask):
                 reply = guest.answer(message)
             else:
-                guest.end(*message)
+                guest.end(message.seat, message.outcome)
