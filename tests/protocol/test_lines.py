@@ -29,6 +29,13 @@ class Place:
     def author(self, move_ms):
         return Author(self.request.getfixturevalue("quiet_server"), self.stack, move_ms)
 
+    def against_a_rival(self, author, matches):
+        with author.rival() as rival:
+            played = [rival.play_out().match_id for _ in range(matches)]
+            author.hosting.Retire(author.bot)
+        self.notes = lambda: [note.text for note in author.calls.own_notes(played[0])]
+        return [[forfeit.cause for forfeit in author.calls.replay(match).forfeits] for match in played]
+
 
 class InLocalPlay(Place):
     def play(self, files, matches=1, move_ms=600_000):
@@ -37,6 +44,7 @@ class InLocalPlay(Place):
         done = run("play", "plant", ".", "random", *flags, folder=self.folder)
         self.log = lambda: done.stderr
         played = json.loads(done.stdout)["matches"] if done.stdout else []
+        self.notes = lambda: [note["text"] for note in played[0]["notes"]]
         return [[forfeit["cause"] for forfeit in match["forfeits"]] for match in played]
 
 
@@ -47,21 +55,14 @@ class DiallingIn(Place):
         bot = author.server.connect(self.folder, "plant", "bot", author.token, "--ladder", author.ladder)
         self.bot, self.log = self.stack.enter_context(bot), lambda: bot.log
         wait_for(lambda: "is on the" in bot.log or "showring: " in bot.log, "the bot to start")
-        return [] if "showring: " in bot.log else causes_against_a_rival(author, matches)
+        return [] if "showring: " in bot.log else self.against_a_rival(author, matches)
 
 
 class InASandbox(Place):
     def play(self, files, matches=1, move_ms=600_000):
         author = self.author(move_ms)
         self.log = author.log
-        return [] if author.submit(files).reason else causes_against_a_rival(author, matches)
-
-
-def causes_against_a_rival(author, matches):
-    with author.rival() as rival:
-        played = [rival.play_out().match_id for _ in range(matches)]
-        author.hosting.Retire(author.bot)
-    return [[forfeit.cause for forfeit in author.calls.replay(match).forfeits] for match in played]
+        return [] if author.submit(files).reason else self.against_a_rival(author, matches)
 
 
 @pytest.fixture(params=[InLocalPlay, DiallingIn, InASandbox])
@@ -90,6 +91,12 @@ def test_a_program_is_told_of_each_match_and_may_end_its_lines_as_windows_does(p
     assert place.log().partition("end {")[0].count("seen 1 farm ") == 1
     assert (start["game"], start["seats"], len(start["players"]), start["match"]) == ("plant", 2, 2, end["match"])
     assert (start["seat"] in (0, 1), min(end["ranks"]), end["reason"]) == (True, 1, "no field could be placed")
+
+
+def test_what_a_program_says_in_a_turn_is_its_note_on_that_move(place):
+    assert place.play(answering('n=$((n + 1)); echo "thought $n" >&2; echo "$move"')) == [[]]
+    last_lines = [note.splitlines()[-1] for note in place.notes()]
+    assert last_lines[:3] == ["thought 1", "thought 2", "thought 3"]
 
 
 def test_a_program_may_exit_after_each_match_even_slowly(place):

@@ -15,6 +15,7 @@ from typing import Any, cast
 from showring.bots.loading import BadBot
 from showring.errors import exit_in_words, printable
 from showring.local import parent_watch
+from showring.match import NOTE_LENGTH
 from showring.protocol.session import Session
 from showring.transport.pipes import LineAdapter, Pipes
 
@@ -42,7 +43,7 @@ class Launcher:
                 cwd=self._folder,
                 env={**environment, **(variables or {})},
                 stdout=subprocess.PIPE if piped else 2,
-                stderr=None,
+                stderr=subprocess.PIPE if piped else None,
                 start_new_session=True,  # so that Ctrl-C reaches only us
             )
         except OSError as error:
@@ -50,7 +51,8 @@ class Launcher:
             raise BadBot(f"{self.shown} can't be started: {error.strerror}; {advice}") from error
         with closing(transport):
             try:
-                yield Pipes(cast(asyncio.WriteTransport, transport.get_pipe_transport(0)), child.output, child.ending)
+                to_child = cast(asyncio.WriteTransport, transport.get_pipe_transport(0))
+                yield Pipes(to_child, child.output, child.ending, child.take_notes)
             finally:
                 if transport.get_returncode() is None:
                     parent_watch.end_group(transport.get_pid())
@@ -88,13 +90,22 @@ class _Child(asyncio.SubprocessProtocol):
     def __init__(self, watch: subprocess.Popen[bytes]) -> None:
         self.output = asyncio.StreamReader()
         self._watch, self._exited = watch, asyncio.Event()
+        self._notes = b""
 
     def connection_made(self, transport: Any) -> None:
         self._transport: asyncio.SubprocessTransport = transport
         self._tell_watch()
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        self.output.feed_data(data)
+        if fd == 1:
+            self.output.feed_data(data)
+        else:
+            os.write(2, data)
+            self._notes = (self._notes + data)[-NOTE_LENGTH:]
+
+    def take_notes(self) -> str:
+        notes, self._notes = self._notes, b""
+        return notes.decode(errors="replace").rstrip()
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         if fd == 1:

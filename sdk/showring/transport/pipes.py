@@ -27,6 +27,8 @@ class Pipes(NamedTuple):
     output: asyncio.StreamReader
     #: Waits for it to end, and says how it did, as in "exited with status 1".
     ending: Callable[[], Awaitable[str]]
+    #: What it has written to standard error since this was last called, unless that is kept elsewhere.
+    take_notes: Callable[[], str] = str
 
 
 #: Starts the program, and ends it as the block does.
@@ -196,19 +198,20 @@ class LineAdapter:
             process.pipes = pipes
             try:
                 while printed := await pipes.output.read(1 << 16):
-                    self._hear(process, printed)
+                    self._hear(process, printed, pipes.take_notes)
             except StreamError as mistake:
                 self._fail(process, str(mistake))
             else:
                 self._note_exit(process, await pipes.ending())
 
-    def _hear(self, process: _Process, printed: bytes) -> None:
+    def _hear(self, process: _Process, printed: bytes, take_notes: Callable[[], str]) -> None:
         was_ready = process.talk.is_ready
         for turn, action in process.talk.hear(printed):
             process.may_exit = process.reminded = False
             if action not in turn.legal_actions:
                 self._on_remark(f'answered "{printable(action)}", which is no `action`; {lines.NOTES_GO_ELSEWHERE}')
-            self._send(pb.BotEvent(move=pb.Move(match_id=turn.match_id, seat=turn.seat, turn=turn.turn, action=action)))
+            move = pb.Move(match_id=turn.match_id, seat=turn.seat, turn=turn.turn, action=action, note=take_notes())
+            self._send(pb.BotEvent(move=move))
         if process.talk.is_ready and not was_ready:
             process.reminded = False
             if not self.is_starting:
