@@ -7,9 +7,10 @@ from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from dashboard import api, refusals
+from dashboard import api, interactive, refusals
 from dashboard.admission import admitting
 from dashboard.headers import with_strict_headers
+from dashboard.interactive.rates import Rates
 from dashboard.pages import assets, bots, guide, ladders, matches, tournaments
 from dashboard.pictures import Pictures
 from dashboard.recent import REST_FACTOR, Recent, sharing_refreshes
@@ -34,6 +35,9 @@ def assemble(site: Site) -> FastAPI:
     app.include_router(api.router)
     for subject in (ladders, bots, matches, tournaments, guide, assets):
         app.include_router(subject.router, include_in_schema=False)
+    if not site.read_only:
+        app.state.rates = Rates()
+        app.include_router(interactive.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for refusal in refusals.HANDLED:
         app.add_exception_handler(refusal, refusals.explain)

@@ -11,15 +11,17 @@ from ladder.actions import access, sessions
 from ladder.store.accounts.accounts import TOKEN_PREFIX, Caller
 
 SESSION_COOKIE = "showring-session"
+#: Holds a browser's seats, with or without an account.
+VISITOR_COOKIE = "showring-visitor"
 
 
 async def identify(request: Request) -> None:
     """Settles `caller_of`. A wrong token is refused, and a cookie that has lapsed counts as none."""
     state = request.app.state
-    if token := _token_of(request):
+    if token := token_of(request):
         async with state.turn:
             request.state.caller = await run_in_threadpool(access.authenticate, state.site.database, token)
-    elif secret := cookie(request, SESSION_COOKIE):
+    elif (secret := cookie(request, SESSION_COOKIE)) and not state.site.read_only:
         async with state.turn:
             request.state.caller = await run_in_threadpool(sessions.caller_of, state.site.database, secret)
 
@@ -28,18 +30,23 @@ def caller_of(request: Request) -> Caller | None:
     return getattr(request.state, "caller", None)
 
 
+def is_personal(request: Request) -> bool:
+    """Whether the answer may hold something that is for this visitor alone."""
+    return bool(caller_of(request) or cookie(request, VISITOR_COOKIE))
+
+
 def cookie(request: Request, name: str) -> str:
     return request.cookies.get(_full_name(request, name), "")
 
 
-def set_cookie(request: Request, response: Response, name: str, value: str) -> None:
+def set_cookie(request: Request, response: Response, name: str, value: str, seconds: int = limits.SESSION_SECONDS) -> None:
     """An empty value removes it."""
-    seconds = limits.SESSION_SECONDS if value else 0
-    response.set_cookie(_full_name(request, name), value, seconds, secure=is_secure(request), httponly=True)
+    name, seconds = _full_name(request, name), seconds if value else 0
+    response.set_cookie(name, value, seconds, secure=is_secure(request), httponly=True, samesite="lax")
     response.headers["Cache-Control"] = "no-store"
 
 
-def _token_of(request: Request) -> str | None:
+def token_of(request: Request) -> str | None:
     """Any other credentials are meant for a proxy in front of us."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" and token.strip().startswith(TOKEN_PREFIX) else None

@@ -4,7 +4,7 @@ from fastapi import Request
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from dashboard.callers import caller_of
+from dashboard.callers import is_personal
 
 #: Nothing inline runs, and nothing loads from another host. The viewer shows fetched drawings as blobs.
 POLICY = (
@@ -25,7 +25,7 @@ def with_strict_headers(app: ASGIApp) -> ASGIApp:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                if caller_of(Request(scope)):
+                if is_personal(Request(scope)):
                     headers["Cache-Control"] = "private, no-store"
                 for name, value in _DEFAULTS.items():
                     headers.setdefault(name, value)

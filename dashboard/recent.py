@@ -9,9 +9,10 @@ from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from fastapi import Request
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from dashboard.callers import caller_of
+from dashboard.callers import is_personal
 
 T = TypeVar("T")
 
@@ -49,7 +50,7 @@ class Recent:
 
 
 def sharing_refreshes(app: ASGIApp) -> ASGIApp:
-    """Open pages refresh with `Cache-Control: max-stale`, and share one answer a second, unless signed in."""
+    """Open pages refresh with `Cache-Control: max-stale`, and share one answer a second, unless it is personal."""
     kept_for = lru_cache(PAGES_KEPT)(lambda _path, _query: _Kept())
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
@@ -59,8 +60,10 @@ def sharing_refreshes(app: ASGIApp) -> ASGIApp:
         async with kept.renewing:
             if kept.is_stale:
                 kept.value = await _recorded(app, scope, receive)
-                kept.until = time.monotonic() + PAGE_SECONDS
-        for message in deepcopy(kept.value):  # outer middleware writes to them
+                if "set-cookie" not in Headers(scope=kept.value[0]):
+                    kept.until = time.monotonic() + PAGE_SECONDS
+            messages = deepcopy(kept.value)  # outer middleware writes to them
+        for message in messages:
             await send(message)
         return None
 
@@ -68,7 +71,7 @@ def sharing_refreshes(app: ASGIApp) -> ASGIApp:
 
 
 def _may_share(request: Request) -> bool:
-    return request.headers.get("cache-control") == "max-stale" and caller_of(request) is None
+    return request.headers.get("cache-control") == "max-stale" and not is_personal(request)
 
 
 async def _recorded(app: ASGIApp, scope: Scope, receive: Receive) -> list[Message]:

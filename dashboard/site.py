@@ -2,10 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from ladder.bus import Bus
 from ladder.store.db.database import Database
 from ladder.store.hosting.bundles import DEFAULT_UPLOAD_LIMITS, UploadLimits
+
+
+class SignUp(Enum):
+    """Who may make an account in a browser."""
+
+    INVITED = auto()
+    #: Or anyone on the server's own machine, who could as well ask its referee.
+    THIS_MACHINE = auto()
+    ANYONE = auto()
 
 
 @dataclass(frozen=True)
@@ -23,9 +33,9 @@ class Site:
     bus: Bus
     #: What a bot author gives as --server. A host of 0.0.0.0 or [::] stands for the one that the page was asked of.
     bots_address: Callable[[], str]
+    #: At the referee.
     open_signup: bool
-    #: Whether sign-up is open only because nobody but this machine can reach the referee.
-    signup_is_local: bool = False
+    browser_signup: SignUp = SignUp.INVITED
     read_only: bool = False
     #: Where browsers reach it, if the operator has said.
     url: str | None = None

@@ -15,6 +15,10 @@ SESSIONS_PER_TOKEN = 20
 SESSION_SECONDS = 30 * 86_400
 #: For a link that signs a browser in.
 LINK_SECONDS = 300
+#: Of a form that has no file.
+FORM_BYTES = 256 << 10
+#: In a browser: how many at once, and how many a minute after that. A whole class may share one address.
+SIGN_INS, BROWSER_UPLOADS, CASUAL_STARTS = (200, 60), (20, 10), (40, 4)
 STREAMS_PER_OWNER = 200
 VERSIONS_PER_BOT = 2_000
 MATCHES_PER_BOT = 64

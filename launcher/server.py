@@ -112,7 +112,7 @@ class Server:
             self._bus,
             self._advertised_address,
             settings.open_signup,
-            signup_is_local=settings.signup is None,
+            browser_signup=settings.browser_signup,
             read_only=settings.read_only,
             url=settings.dashboard_url,
             upload_limits=settings.upload_limits,

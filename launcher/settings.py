@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
-from dashboard.site import OpenIdProvider
+from dashboard.site import OpenIdProvider, SignUp
 from ladder.rating.elo import DEFAULT_K
 from ladder.store.hosting.bundles import DEFAULT_UPLOAD_LIMITS, UploadLimits
 from launcher.addresses import Address
@@ -127,6 +127,13 @@ class Settings(BaseSettings):
     @property
     def open_signup(self) -> bool:
         return self.signup == "open" if self.signup else Address.parse(self.listen).is_loopback
+
+    @property
+    def browser_signup(self) -> SignUp:
+        """More people may reach the dashboard than the referee, and in a role of its own it can't tell who does."""
+        if self.signup == "open":
+            return SignUp.ANYONE
+        return SignUp.THIS_MACHINE if self.open_signup and self.role is None else SignUp.INVITED
 
     @property
     def openid(self) -> OpenIdProvider | None:

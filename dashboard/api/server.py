@@ -31,15 +31,17 @@ def get_server(request: Request, visit: Visit) -> Server:
     offer = offers.common(visit.connection)
     return Server(
         version=sdk_wheel.VERSION,
-        grpc=_reachable(visit.site.bots_address(), request.url.hostname or "localhost"),
+        grpc=address_for_bots(request),
         sdk=f"{origin_of(request)}/sdk/{sdk_wheel.FILE_NAME}",
         languages=offer.languages,
         libraries=offer.libraries,
     )
 
 
-def _reachable(address: str, page_host: str) -> str:
+def address_for_bots(request: Request) -> str:
     """A server that listens on every host is reached at the one that this page was."""
+    address: str = request.app.state.site.bots_address()
+    page_host = request.url.hostname or "localhost"
     scheme, slashes, rest = address.rpartition("//")
     host, _, port = rest.rpartition(":")
     if host not in _EVERY_HOST:

@@ -13,7 +13,8 @@ from markdown_it import MarkdownIt
 
 from dashboard.callers import caller_of
 from dashboard.pictures import live_tick
-from ladder import clock
+from ladder import clock, limits
+from ladder.read_models.base import moment
 from showring.viewer.badges import place_badge, seat_badge, title_of
 from showring.viewer.html import Html, tag
 from showring.words import counted, figure, remarks_on
@@ -24,9 +25,9 @@ _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("i
 
 def render(request: Request, template: str, **values: object) -> HTMLResponse:
     page = _templates.get_template(template)
-    return HTMLResponse(
-        page.render(path=request.url.path, here=partial(_here, request), me=caller_of(request), **values)
-    )
+    # The answer to a form can't be asked for again, so it isn't kept current.
+    facts = {"path": request.url.path, "site": request.app.state.site, "may_refresh": request.method == "GET"}
+    return HTMLResponse(page.render(here=partial(_here, request), me=caller_of(request), **facts, **values))
 
 
 def macro(name: str, *arguments: object) -> Html:
@@ -43,27 +44,29 @@ class OnLadder(Protocol):
 
 def bot_url(game: str, name: str, on: OnLadder | None = None) -> str:
     """A bot has a record for each ladder and season, so a link from one of those stays on it."""
-    return f"/bots/{game}/{name}{_query(ladder=on.ladder, season=on.season) if on else ''}"
+    return f"/bots/{game}/{name}{query(ladder=on.ladder, season=on.season) if on else ''}"
 
 
 def ladder_url(on: OnLadder) -> str:
-    return f"/ladders/{on.ladder}{_query(season=on.season) if on.season else ''}"
+    return f"/ladders/{on.ladder}{query(season=on.season) if on.season else ''}"
 
 
-def _query(**values: object) -> str:
-    return f"?{urlencode({name: value for name, value in values.items() if value})}"
+def query(**values: object) -> str:
+    """Of those that have a value."""
+    given = urlencode({name: value for name, value in values.items() if value})
+    return given and f"?{given}"
 
 
 def _here(request: Request, **changes: object) -> str:
     """This page's address with some parameters changed. Those given as 0 or None are left out."""
-    return _query(**{**request.query_params, **changes})
+    return query(**{**request.query_params, **changes}) or "?"
 
 
-def _relative(moment: datetime) -> Html:
-    ahead = moment.timestamp() - clock.now()
+def _relative(when: datetime) -> Html:
+    ahead = when.timestamp() - clock.now()
     span = next((counted(round(abs(ahead) / size), unit) for unit, size in _UNITS if abs(ahead) >= size), None)
     words = f"in {span or counted(round(ahead), 'second')}" if ahead > 1 else (f"{span} ago" if span else "just now")
-    return tag("time", words, datetime=moment.isoformat(), title=f"{moment:%Y-%m-%d %H:%M:%S %Z}")
+    return tag("time", words, datetime=when.isoformat(), title=f"{when:%Y-%m-%d %H:%M:%S %Z}")
 
 
 @lru_cache(64)
@@ -86,6 +89,7 @@ _templates = Environment(
 )
 _templates.filters.update(
     counted=counted,
+    moment=moment,
     relative=_relative,
     rules=_rules,
     game_title=title_of,
@@ -99,4 +103,4 @@ _templates.filters.update(
     with_class=lambda heading, classes: (heading, classes),
     zip=lambda *lists: list(zip(*lists, strict=True)),
 )
-_templates.globals.update(bot_url=bot_url, ladder_url=ladder_url, live_tick=live_tick)
+_templates.globals.update(bot_url=bot_url, ladder_url=ladder_url, live_tick=live_tick, limits=limits, query=query)

@@ -59,9 +59,9 @@ class Dashboard:
 
 
 @contextmanager
-def serving(database, bus=None, bots_address="0.0.0.0:50051", open_signup=True):
+def serving(database, bus=None, bots_address="0.0.0.0:50051", open_signup=True, **settings):
     bus = bus or LocalBus()
-    app = dashboard_app(APIRouter(), Site(database, bus, lambda: bots_address, open_signup))
+    app = dashboard_app(APIRouter(), Site(database, bus, lambda: bots_address, open_signup, **settings))
     with ExitStack() as stack:
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         stack.enter_context(serving_web(app, listener, proxies=()))

@@ -1,0 +1,27 @@
+"""What the routes that take forms share."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import Form, Request, Response
+from fastapi.responses import RedirectResponse
+
+from dashboard import refusals
+from showring.errors import ShowringError
+
+Text = Annotated[str, Form()]
+Number = Annotated[int, Form(ge=0, lt=1 << 31)]
+Tick = Annotated[bool, Form()]
+
+
+def go_to(address: str) -> Response:
+    return RedirectResponse(address, HTTPStatus.SEE_OTHER)
+
+
+def refused(request: Request, error: ShowringError, form: Callable[[str], Response]) -> Response:
+    """The form again, as it was filled in, with what was wrong."""
+    status, message = refusals.status_and_message(request, error)
+    page = form(message)
+    page.status_code = status
+    return page
