@@ -39,7 +39,9 @@ def cookie(request: Request, name: str) -> str:
     return request.cookies.get(_full_name(request, name), "")
 
 
-def set_cookie(request: Request, response: Response, name: str, value: str, seconds: int = limits.SESSION_SECONDS) -> None:
+def set_cookie(
+    request: Request, response: Response, name: str, value: str, seconds: int = limits.SESSION_SECONDS
+) -> None:
     """An empty value removes it."""
     name, seconds = _full_name(request, name), seconds if value else 0
     response.set_cookie(name, value, seconds, secure=is_secure(request), httponly=True, samesite="lax")

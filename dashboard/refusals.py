@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from dashboard import api
 from dashboard.origins import origin_of, own_path
 from dashboard.pages.rendering import render
-from ladder.errors import AlreadyExists, Denied, NotFound, NotNow, OverLimit, Unauthenticated
+from ladder.errors import AlreadyExists, Denied, NotFound, NotNow, Outage, OverLimit, Unauthenticated
 from ladder.store.db.database import DatabaseAway
 from showring.errors import ShowringError, printable
 from showring.games.game import BadSetup
@@ -22,6 +22,17 @@ HANDLED = (ShowringError, RequestValidationError, HTTPException)
 
 class TooLarge(OverLimit):
     """A request says that its body is longer than it may be."""
+
+
+_STATUSES: dict[HTTPStatus, tuple[type[ShowringError], ...]] = {
+    HTTPStatus.NOT_FOUND: (NotFound, BadSetup, NoSuchPosition),
+    HTTPStatus.UNAUTHORIZED: (Unauthenticated,),
+    HTTPStatus.FORBIDDEN: (Denied,),
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: (TooLarge,),
+    HTTPStatus.TOO_MANY_REQUESTS: (OverLimit,),
+    HTTPStatus.CONFLICT: (NotNow, AlreadyExists, BadReplay),
+    HTTPStatus.SERVICE_UNAVAILABLE: (Outage,),
+}
 
 
 def explain(request: Request, error: Exception) -> Response:
@@ -44,18 +55,6 @@ def status_and_message(request: Request, error: Exception) -> tuple[HTTPStatus, 
     match error:
         case DatabaseAway():  # its own message says where the database is
             return HTTPStatus.SERVICE_UNAVAILABLE, "the database is away; try again in a moment"
-        case NotFound() | BadSetup() | NoSuchPosition():
-            return HTTPStatus.NOT_FOUND, str(error)
-        case Unauthenticated():
-            return HTTPStatus.UNAUTHORIZED, str(error)
-        case Denied():
-            return HTTPStatus.FORBIDDEN, str(error)
-        case TooLarge():
-            return HTTPStatus.REQUEST_ENTITY_TOO_LARGE, str(error)
-        case OverLimit():
-            return HTTPStatus.TOO_MANY_REQUESTS, str(error)
-        case NotNow() | AlreadyExists() | BadReplay():
-            return HTTPStatus.CONFLICT, str(error)
         case RequestValidationError():
             first = error.errors()[0]
             return HTTPStatus.BAD_REQUEST, f"{first['loc'][-1]}: {first['msg'].lower()}"
@@ -65,7 +64,8 @@ def status_and_message(request: Request, error: Exception) -> tuple[HTTPStatus, 
             return HTTPStatus.BAD_REQUEST, f"that form can't be read: {printable(error.detail, 200).lower()}"
         case HTTPException():
             return HTTPStatus(error.status_code), f"there is nothing at {printable(request.url.path)}"
-    return HTTPStatus.BAD_REQUEST, str(error)
+    statuses = (status for status, kinds in _STATUSES.items() if isinstance(error, kinds))
+    return next(statuses, HTTPStatus.BAD_REQUEST), str(error)
 
 
 def is_for_api(request: Request) -> bool:

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from dashboard.interactive import account, sign_in
+from dashboard.interactive import account, play, sign_in
 
 router = APIRouter()
-for subject in (sign_in, account):
+for subject in (sign_in, account, play):
     router.include_router(subject.router)

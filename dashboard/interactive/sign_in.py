@@ -18,7 +18,7 @@ from showring.errors import ShowringError
 
 router = APIRouter()
 
-HOME = "/my/bots"
+HOME = "/account"
 
 
 @router.get("/sign-in")

@@ -1,5 +1,6 @@
 """Templates, and the helpers that they call."""
 
+import operator
 from datetime import datetime
 from functools import lru_cache, partial
 from typing import Protocol
@@ -90,6 +91,8 @@ _templates = Environment(
 _templates.filters.update(
     counted=counted,
     moment=moment,
+    as_options=lambda values: {value: value for value in values},
+    merged=operator.or_,
     relative=_relative,
     rules=_rules,
     game_title=title_of,

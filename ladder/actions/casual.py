@@ -33,6 +33,11 @@ class Table(NamedTuple):
     answer: str | None
     seconds_left: float
 
+    @property
+    def is_open(self) -> bool:
+        """Whether the person is to move."""
+        return self.turn is not None and self.answer is None and self.seconds_left > 0
+
 
 class Wish(NamedTuple):
     """The match that a person asks for. With None, the game's usual seats, and any one of them."""

@@ -25,6 +25,7 @@ class Seat(Model):
     """After a forfeit it includes whatever the stand-in scored, and the rank ignores it."""
     forfeit: str | None
     """timeout, illegal, away or crash."""
+    is_person: bool = Field(default=False, exclude=True)
 
 
 class LadderSeason(Model):
@@ -71,6 +72,7 @@ class Match(Model):
                 rank=outcome.ranks[number] if outcome else None,
                 score=outcome.scores[number] if outcome else None,
                 forfeit=seat.forfeit if outcome else None,
+                is_person=seat.person,
             )
             for number, seat in enumerate(match.seats)
         ]

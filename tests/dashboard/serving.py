@@ -1,8 +1,10 @@
 """The dashboard alone, on a real port, over a store that a test fills."""
 
+import re
 import socket
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from html import unescape
 from html.parser import HTMLParser
 
 import httpx
@@ -37,12 +39,38 @@ class Document(HTMLParser):
         return [each[attribute] for _, each in self.elements if attribute in each and having.items() <= each.items()]
 
 
+class Visitor(httpx.Client):
+    """Keeps cookies, follows redirects and names its origin, as a browser does."""
+
+    def __init__(self, url, **headers):
+        headers = {"origin": url, **{name.replace("_", "-"): value for name, value in headers.items()}}
+        super().__init__(base_url=url, headers=headers, follow_redirects=True, trust_env=False, timeout=120)
+
+    def send_form(self, path, /, **fields):
+        return self.post(path, data=fields)
+
+    def words(self, path):
+        return Document(self.get(path).raise_for_status().text).text
+
+    @property
+    def account(self):
+        """Whose name the masthead shows."""
+        return next(iter(re.findall(r'title="Your account">([^<]*)', self.get("/sign-in").text)), None)
+
+
+def said(response):
+    """The status of an answer to a form, and what its page says was wrong."""
+    notice = re.search(r'class="notice sentence"[^>]*>([^<]+)', response.text)
+    return response.status_code, notice and unescape(notice[1])
+
+
 @dataclass
 class Dashboard:
     database: Database
     bus: Bus
     http: httpx.Client
     url: str
+    stack: ExitStack
 
     def get(self, path, **keywords):
         return self.http.get(path, **keywords).raise_for_status()
@@ -52,6 +80,16 @@ class Dashboard:
 
     def page(self, path):
         return Document(self.get(path).text)
+
+    def visitor(self, name=None, role=None, **headers):
+        """With a name, it has signed up and is signed in."""
+        visitor = self.stack.enter_context(Visitor(self.url, **headers))
+        if name:
+            with self.database.write() as connection:
+                account_id = accounts.create(connection, name, role or accounts.Role.PLAYER)
+                visitor.token = accounts.issue_token(connection, account_id)
+            visitor.send_form("/sign-in", token=visitor.token).raise_for_status()
+        return visitor
 
     def refusal(self, path):
         response = self.http.get(f"/api{path}")
@@ -67,7 +105,7 @@ def serving(database, bus=None, bots_address="0.0.0.0:50051", open_signup=True, 
         stack.enter_context(serving_web(app, listener, proxies=()))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         http = stack.enter_context(httpx.Client(base_url=url, trust_env=False, timeout=120))
-        yield Dashboard(database, bus, http, url)
+        yield Dashboard(database, bus, http, url, stack)
 
 
 @contextmanager

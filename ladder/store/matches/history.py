@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from ladder.store.matches import matches
 from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.records import Record
+from ladder.store.matches.status import MatchKind
 from ladder.store.tables import play
 
 _SEAT, _MATCH = play.seats.c, play.matches.c
@@ -82,10 +83,11 @@ def latest_thinking(connection: Connection, bot_ids: Collection[int]) -> tuple[f
 
 
 def _newest(bot_id: int, before_id: int, ladder_id: int | None) -> sa.Select[int]:
-    """A match counts once, however many seats the bot held."""
+    """A match counts once, however many seats the bot held. Those against a person are left out."""
     if ladder_id is None:
         ids = matches.newest_ids(_SEAT.bot_id, _SEAT.match_id, bot_id, before_id)
-        return ids.group_by(_SEAT.bot_id, _SEAT.match_id)
+        kind = sa.select(_MATCH.kind).where(_MATCH.id == _SEAT.match_id).correlate(play.seats).scalar_subquery()
+        return ids.where(kind != MatchKind.CASUAL).group_by(_SEAT.bot_id, _SEAT.match_id)
     ids = matches.newest_ids(_SEAT.rated_on, _SEAT.match_id, ladder_id, before_id).where(_SEAT.bot_id == bot_id)
     return ids.group_by(_SEAT.rated_on, _SEAT.match_id)
 

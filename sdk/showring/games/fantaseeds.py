@@ -51,7 +51,9 @@ def draw_shape(picture: Canvas, x: float, y: float, radius: float, shape: str) -
         picture.polygon(outline, _COLOURS[shape])
 
 
-def draw_cards(picture: Canvas, x: float, y: float, cards: Sequence[str], width: float, room: float = 900) -> None:
+def draw_cards(
+    picture: Canvas, x: float, y: float, cards: Sequence[str], width: float, room: float = 900, *, in_hand: bool = False
+) -> None:
     """A row of cards, face up, from its top left corner. They overlap if they need more than `room`."""
     step = min(width + 4, (room - width) / max(len(cards) - 1, 1))
     for place, card in enumerate(cards):
@@ -60,5 +62,7 @@ def draw_cards(picture: Canvas, x: float, y: float, cards: Sequence[str], width:
         card_face(picture, left, y, width, width * 1.4, stroke=_COLOURS[shape], stroke_width=1.5)
         picture.label(middle, y + width * 0.32, VALUE[card], width * 0.44, _COLOURS[shape], font_weight="bold")
         draw_shape(picture, middle, y + width * 0.85, width * 0.22, shape)
+        if in_hand:
+            picture.spot(left, y, 2 * (middle - left), width * 1.4, card)
         if VALUE[card] in _NICKNAMES and min(width, step) >= 3.6 * picture.smallest:
             picture.label(middle, y + width * 1.23, _NICKNAMES[VALUE[card]], width * 0.21, _COLOURS[shape])

@@ -76,6 +76,7 @@ class HexGrid:
         for spot, (x, y) in enumerate(centres):
             draw_hex(picture, (x, y), radius, fill(spot), stroke=LINE)
             picture.label(x, y - radius * _HALF_HEIGHT + max(8, picture.smallest), self.names[spot], 9, FAINT)
+            picture.round_spot(x, y, radius * _HALF_HEIGHT - 1, self.names[spot])
         return centres
 
 

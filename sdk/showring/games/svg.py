@@ -30,10 +30,11 @@ class Canvas:
     def __init__(self, width: float, height: float, smallest: float = 0) -> None:
         self.width, self.height, self.smallest = width, height, smallest
         self._parts: list[str] = []
+        self._spots: list[str] = []
 
     @property
     def shapes(self) -> str:
-        return "".join(self._parts)
+        return "".join(self._parts + self._spots)
 
     def add(self, tag: str, text: str = "", **attributes: Attribute) -> None:
         self._parts.append(element(tag, text, **attributes))
@@ -59,6 +60,14 @@ class Canvas:
         """Words centred on a point."""
         self.text(x, y, words, size, fill, text_anchor="middle", **more)
 
+    def spot(self, x: float, y: float, width: float, height: float, *phrases: str, rx: float = 6) -> None:
+        """A place that a person may click, for the actions that have any of these phrases of one to three words."""
+        shape = {"x": x, "y": y, "width": width, "height": height, "rx": rx}
+        self._spots.append(element("rect", "", data_spot=",".join(phrases), fill="none", **shape))
+
+    def round_spot(self, x: float, y: float, radius: float, *phrases: str) -> None:
+        self.spot(x - radius, y - radius, 2 * radius, 2 * radius, *phrases, rx=radius)
+
     def seat_badge(
         self, x: float, y: float, seat: int, radius: float = 10, *, to_move: bool = False, fill: str = ""
     ) -> None:
@@ -69,8 +78,13 @@ class Canvas:
         self.circle(x, y, radius, fill or seat_colour(seat))
         self.label(x, y, seat, radius * 1.2, WHITE, font_weight="bold")
 
-    def board(self, grid: Grid, left: float, top: float, size: float, fill: str = SOIL) -> list[tuple[float, float]]:
-        """Draw an empty grid with its letters and numbers, and return the centre of each square."""
+    def board(
+        self, grid: Grid, left: float, top: float, size: float, fill: str = SOIL, *, called: str = ""
+    ) -> list[tuple[float, float]]:
+        """Draw an empty grid with its letters and numbers, and return the centre of each square.
+
+        Each square is a spot. Of several boards, this one is `called` by the word that actions put before its squares.
+        """
         bottom = top + grid.height * size
         self.rect(left, top, grid.width * size, grid.height * size, fill, stroke=LINE)
         for column in range(grid.width):
@@ -80,7 +94,10 @@ class Canvas:
             self.line(left, bottom - row * size, left + grid.width * size, bottom - row * size, LINE)
             self.label(left - 11, bottom - (row + 0.5) * size, row + 1, 11, FAINT)
         places = map(grid.place, grid.squares)
-        return [(left + (column + 0.5) * size, bottom - (row + 0.5) * size) for column, row in places]
+        centres = [(left + (column + 0.5) * size, bottom - (row + 0.5) * size) for column, row in places]
+        for name, (x, y) in zip(grid.names, centres, strict=True):
+            self.spot(x - size / 2 + 1, y - size / 2 + 1, size - 2, size - 2, f"{called} {name}".strip())
+        return centres
 
 
 class Picture(Canvas):

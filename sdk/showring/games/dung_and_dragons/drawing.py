@@ -56,10 +56,12 @@ def _own_cards(view: DungAndDragonsView) -> list[tuple[str, list[str]]]:
 
 def svg(view: DungAndDragonsView) -> str:
     layout = Layout("Dung & Dragons", _heading(view))
+    before_a_stable = ["shovel", "heal", *(f"{verb} {card}" for card in view["hand"] for verb in ("feed", "build"))]
     for first in range(0, MOST_STABLES, 3):
         picture = layout.panel(182, GRASS)
         for place, number in enumerate(range(first, first + 3)):
             _stable(picture, 7 + place * 97, 8, number, view["stables"][number : number + 1])
+            picture.spot(7 + place * 97, 8, 92, 166, *(f"{words} {number}" for words in before_a_stable))
     _report_card(layout.panel(264), view)
     picture = layout.panel(294, GRASS)
     for plot in range(PLOTS):
@@ -101,6 +103,7 @@ def _plot(picture: Canvas, x: float, y: float, built: list[str]) -> None:
         picture.rect(x + 30, y + 34, 9, 13, DUNG)
         picture.polygon([(x + 13, y + 26), (x + 34.5, y + 6), (x + 56, y + 26)], ROOFS.get(kind, "#7a4a9e"))
         picture.label(x + 34.5, y + 57, kind, 11)
+        picture.spot(x, y, 69, 67, f"remove {kind}")
 
 
 def _rancher(picture: Canvas, view: DungAndDragonsView, seat: int) -> None:
@@ -127,6 +130,7 @@ def _hand(layout: Layout, view: DungAndDragonsView) -> None:
         card_face(picture, x, y, 96, 58, fill=TINTS[CARDS[card].kind], stroke_width=3 if verb == "drew" else 1)
         picture.label(x + 48, y + 12, f"you {verb}", SMALL, FAINT)
         picture.label(x + 48, y + 29, card, 14)
+        picture.spot(x, y, 96, 58, card)
         picture.label(x + 48, y + 46, f"costs {CARDS[card].cost}", SMALL, FAINT)
 
 

@@ -110,5 +110,7 @@ def _holdings(picture: Canvas, view: FarmFeudView, seat: int) -> None:
         if place < len(known):
             card_face(picture, 12 + place * 46, 84, 40, 54)
             picture.label(32 + place * 46, 111, known[place], 22, font_weight="bold")
+            if seat == view["seat"]:
+                picture.spot(12 + place * 46, 84, 40, 54, f"move {known[place]}")
         else:
             card_back(picture, 12 + place * 46, 84, 40, 54)

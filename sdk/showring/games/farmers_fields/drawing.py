@@ -39,9 +39,9 @@ def text(view: FieldsView) -> str:
 def svg(view: FieldsView) -> str:
     layout = Layout("Farmer's Fields", _heading(view))
     land, before, own = land_of(view["fields"]), land_of(view["last_fields"]), view["own"]
-    for field, columns in zip(FIELDS.values(), (2, 1), strict=True):
+    for (name, field), columns in zip(FIELDS.items(), (2, 1), strict=True):
         picture = layout.board(LEFT + SQUARE * field.grid.width + 4, TOP + SQUARE * field.grid.height + 24, columns)
-        centres = dict(enumerate(picture.board(field.grid, LEFT, TOP, SQUARE), field.first))
+        centres = dict(enumerate(picture.board(field.grid, LEFT, TOP, SQUARE, called=name), field.first))
         for letter in EMBLEMS:
             squares = [square for square in centres if before[square] == letter]
             _emblems(picture, [centres[square] for square in squares if land[square] != EMPTY], letter)
@@ -111,6 +111,7 @@ def _shapes(picture: Canvas, own: Own) -> None:
         for across, up in cells(shape):
             picture.rect(x + 14 * across, y - 14 * up, 13, 13, LINE if shape in own["resting"] else INK)
         picture.text(x, y + 25, shape, SMALL, FAINT)
+        picture.spot(x - 4, y - 42, 68, 78, shape)
 
 
 def _results(picture: Canvas, view: FieldsView, reckoning: Reckoning, first: int) -> None:

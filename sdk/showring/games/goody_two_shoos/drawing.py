@@ -48,7 +48,7 @@ def svg(view: GoodyView) -> str:
     if view["seat"] is not None:
         picture = layout.panel(112, None)
         picture.text(10, 10, f"Seat {view['seat']}'s hand", SMALL, FAINT)
-        draw_cards(picture, 10, 24, view["hand"], 60, PANEL - 20)
+        draw_cards(picture, 10, 24, view["hand"], 60, PANEL - 20, in_hand=True)
     return str(layout)
 
 
@@ -67,6 +67,7 @@ def _by_seat(trick: Trick, seats: int) -> dict[int, str]:
 
 def _seat(picture: Canvas, x: float, view: GoodyView, seat: int) -> None:
     picture.seat_badge(x, 22, seat, 16, to_move=seat in view["to_move"])
+    picture.spot(x - 44, 2, 88, 124, f"take {seat}")
     picture.label(x, 58, view["scores"][seat], 22, font_weight="bold")
     draw_shape(picture, x - 32, 84, 8, "star")
     picture.text(x - 21, 84, view["stars"][seat], 15)

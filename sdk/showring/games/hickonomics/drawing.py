@@ -52,6 +52,7 @@ def svg(view: HickView) -> str:
         picture.text(4, 8, f"Seat {view['seat']}'s hand", SMALL, FAINT)
         for place, card in enumerate(view["hand"]):
             _card(picture, 2 + place % 3 * 100, 22 + place // 3 * PLOT_HEIGHT, 96, 44, card, view["season"])
+            picture.spot(2 + place % 3 * 100, 22 + place // 3 * PLOT_HEIGHT, 96, 44, card)
     return str(layout)
 
 
@@ -104,6 +105,7 @@ def _land_text(farm: Farm, owner: int) -> str:
 def _market(picture: Canvas, top: float, view: HickView, town: str) -> None:
     market, is_up = view["markets"][town], view["phase"] == "bid" and view["town"] == town
     picture.rect(0, top, PANEL, 28, GOLD if is_up else SOIL if market["bids"] else WHITE, rx=8, stroke=LINE)
+    picture.spot(0, top, PANEL, 28, town)
     picture.label(20, top + 14, market["value"], 18, font_weight="bold")
     picture.text(40, top + 14, town.capitalize(), 14)
     for seat, bid in enumerate(market["bids"]):
@@ -122,6 +124,7 @@ def _farm(picture: Canvas, view: HickView, seat: int) -> None:
     for name, square in GRID.by_name.items():
         column, row = GRID.place(square)
         left, top = 8 + column * across, LAND_TOP + (GRID.height - 1 - row) * PLOT_HEIGHT + 3
+        picture.spot(left, top, across - 4, PLOT_HEIGHT - 6, name if seat == view["seat"] else f"{seat} {name}")
         if name in farm["land"]:
             _plot(picture, left, top, across - 4, farm["land"][name], view, seat)
         else:

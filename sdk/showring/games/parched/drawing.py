@@ -48,6 +48,7 @@ def svg(view: ParchedView) -> str:
         fill = GOLD if square == view["round"]["permit"] else SOIL
         _tile(picture, x, y, STEP, tile, fill, {edge for place, edge in wet if place == square})
         picture.label(x - STEP * 0.52, y, square, 12)
+        picture.round_spot(x, y, STEP * 0.68, square)
     if (last := view["last_round"]) and last["permit"]:
         _octagon(picture, *_centre(last["permit"]), STEP - 3, "none", INK, "5 5")
     x, y = _centre(SOURCE)
@@ -123,11 +124,15 @@ def _holdings(picture: Canvas, x: float, y: float, view: ParchedView, seat: int)
     picture.text(x + 22, y, CROPS[side_of(seat)], 16, font_weight="bold")
     for place, tile in enumerate(view["reserves"][seat]):
         _tile(picture, x + 130 + 58 * place, y, 38, LAYOUTS[tile][0], SOIL, ())
+        if seat == view["seat"]:
+            picture.round_spot(x + 130 + 58 * place, y, 27, *LAYOUTS[tile])
     if view["variant"] == NO_CARDS:
         return
     for place, card in enumerate(CARDS):
         left, held = x - 14 + 34 * place, card in view["cards"][seat]
         card_face(picture, left, y + 30, 30, 42, fill=WHITE if held else "none", stroke=INK if held else LINE)
         picture.label(left + 15, y + 51, card, 18, INK if held else LINE)
+        if seat == view["seat"]:
+            picture.spot(left, y + 30, 30, 42, f"bid {card}")
     if len(view["fields"]) == 4 and seat in view["priority"] and view["to_move"]:
         picture.text(x + 190, y + 51, "priority", 13, FAINT)

@@ -90,3 +90,5 @@ def _holdings(picture: Canvas, view: PlantView, seat: int) -> None:
     for place, kind in enumerate([*POINTS, "sheep"]):
         left = view["supply"][seat][kind]
         picture.text(12 + place % 3 * 94, 52 + place // 3 * 20, f"{left} {kind}", 14, INK if left else FAINT)
+        if seat == view["seat"]:
+            picture.spot(8 + place % 3 * 94, 42 + place // 3 * 20, 92, 20, kind)

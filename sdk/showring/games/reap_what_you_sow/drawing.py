@@ -94,6 +94,7 @@ def _face_up(picture: Canvas, view: ReapWhatYouSowView) -> None:
         x, y = 18 + place % 3 * 96, 44 + place // 3 * 24
         _bean(picture, x, y, kind, 9)
         picture.text(x + 12, y, kind, SMALL)
+        picture.spot(x - 12, y - 11, 94, 22, kind)
 
 
 def _grower(picture: Canvas, view: ReapWhatYouSowView, seat: int) -> None:

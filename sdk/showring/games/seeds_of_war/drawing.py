@@ -142,6 +142,7 @@ def _hand(picture: Canvas, view: SeedsOfWarView) -> None:
         for row, card in enumerate(cards):
             picture.rect(x, 22 + row * 28, 148, 24, WHITE, rx=6, stroke=FAINT)
             picture.label(x + 74, 34 + row * 28, card, SMALL)
+            picture.spot(x, 22 + row * 28, 148, 24, card)
 
 
 def _legend(picture: Canvas) -> None:

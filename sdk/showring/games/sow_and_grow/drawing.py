@@ -36,7 +36,7 @@ def svg(view: SowView) -> str:
     if view["seat"] is not None:
         picture = layout.panel(104, None)
         picture.text(10, 10, f"Seat {view['seat']}'s hand", SMALL, FAINT)
-        draw_cards(picture, 10, 24, view["hand"], 56, ROOM)
+        draw_cards(picture, 10, 24, view["hand"], 56, ROOM, in_hand=True)
     return str(layout)
 
 

@@ -100,3 +100,5 @@ def _holdings(picture: Canvas, view: YugoslaviaView, seat: int) -> None:
         if held := view["counters"][seat].count(crop):
             picture.rect(8 + place * 96, 41, 92, 20, tint, rx=10)
             picture.label(54 + place * 96, 51, f"{held} {crop}", SMALL)
+            if seat == view["seat"]:
+                picture.spot(8 + place * 96, 41, 92, 20, f"plant {crop}", f"sell {crop}", rx=10)

@@ -1,0 +1,10 @@
+import pytest
+
+from tests.dashboard.serving import new_store, serving
+
+
+@pytest.fixture
+def site_with(tmp_path, stack):
+    """A dashboard with some of `Site`'s settings. All that a test starts have the same store."""
+    database = stack.enter_context(new_store(tmp_path))
+    return lambda **settings: stack.enter_context(serving(database, **settings))
