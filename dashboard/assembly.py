@@ -1,6 +1,7 @@
 """Puts the pages, the API and their files together."""
 
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -16,6 +17,7 @@ from dashboard.pictures import Pictures
 from dashboard.recent import REST_FACTOR, Recent, sharing_refreshes
 from dashboard.site import Site
 from dashboard.visit import PAGE
+from ladder.store import sight
 
 
 def assemble(site: Site) -> FastAPI:
@@ -28,7 +30,9 @@ def assemble(site: Site) -> FastAPI:
         docs_url=None,  # FastAPI's own pages load scripts from other hosts
         redoc_url=None,
     )
-    app.state.site, app.state.turn = site, asyncio.Lock()
+    for_strangers = sight.for_strangers(site.database, private_server=site.private)
+    app.state.site, app.state.turn = replace(site, database=for_strangers), asyncio.Lock()
+    # These are shared by all callers, so a route first finds the match or the event through its own `Visit`.
     app.state.pictures, app.state.tournaments = Pictures(site.database), Recent()
     # One page names the winners of many tournaments, and each has to be read whole for that.
     app.state.winners = Recent(most=1_000, rest_factor=PAGE * REST_FACTOR)

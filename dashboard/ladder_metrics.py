@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 
 from ladder import clock
 from ladder.bus import Bus, BusError, newest_by_route_key
+from ladder.store import sight
 from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.matches import matches
 from ladder.store.matches.status import Status
@@ -22,13 +23,16 @@ LEADERS = 5
 
 
 class StoreMetrics(Collector):
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    """Anyone may ask, so nothing private is named. Totals are of the whole server."""
+
+    def __init__(self, database: Database, *, private_server: bool = False) -> None:
+        self._database, self._names_leaders = sight.limited(database, sight.PUBLIC), not private_server
 
     def collect(self) -> Iterator[Metric]:
         with suppress(DatabaseAway), self._database.read() as connection:
             yield from _of_matches(connection)
-            yield _of_leaders(connection)
+            if self._names_leaders:
+                yield _of_leaders(connection)
             yield _of_tournaments(connection)
 
 

@@ -41,3 +41,5 @@ class Site:
     url: str | None = None
     upload_limits: UploadLimits = DEFAULT_UPLOAD_LIMITS
     openid: OpenIdProvider | None = None
+    #: Whether those who have no account are shown nothing.
+    private: bool = False

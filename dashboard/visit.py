@@ -13,9 +13,11 @@ from dashboard.callers import caller_of
 from dashboard.pictures import Pictures
 from dashboard.recent import Recent
 from dashboard.site import Site
+from ladder.actions.access import seen_by
 from ladder.bus import BusError, newest_by_route_key
 from ladder.store import public_queries
 from ladder.store.accounts.accounts import Caller
+from ladder.store.db.database import Database
 from ladder.store.matches.matches import LARGEST_ID
 
 PAGE = 25
@@ -41,6 +43,8 @@ class _Visit:
     pictures: Pictures
     tournaments: Recent
     winners: Recent
+    #: Both pass over what is hidden from the caller.
+    database: Database
     connection: Connection
     caller: Caller | None
 
@@ -59,9 +63,10 @@ async def _take_turn(request: Request) -> AsyncIterator[None]:
 
 
 def _visit(request: Request, _turn: Annotated[None, Depends(_take_turn, scope="function")]) -> Iterator[_Visit]:
-    state = request.app.state
-    with state.site.database.read() as connection:
-        yield _Visit(state.site, state.pictures, state.tournaments, state.winners, connection, caller_of(request))
+    state, caller = request.app.state, caller_of(request)
+    database = seen_by(state.site.database, caller)
+    with database.read() as connection:
+        yield _Visit(state.site, state.pictures, state.tournaments, state.winners, database, connection, caller)
 
 
 Visit = Annotated[_Visit, Depends(_visit, scope="function")]

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 SKIPPED = Counter("showring_skipped_total", "Times that a loop passed over something that raised", ["kind"])
 # A series that first appears at 1 shows no increase, and so would raise no alert.
-for _kind in ("game", "ladder", "match", "tournament", "upload"):
+for _kind in ("competition", "game", "ladder", "match", "tournament", "upload"):
     SKIPPED.labels(_kind)
 
 #: For each fault, a lock that its first report takes for good.

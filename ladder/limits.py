@@ -1,6 +1,7 @@
 """The server's stated limits, beyond those of `showring.protocol.limits`. docs/promises.md lists them."""
 
 import re
+import unicodedata
 
 from ladder.errors import Invalid
 from showring.errors import printable
@@ -27,6 +28,7 @@ CASUAL_MATCHES, CASUAL_MATCHES_PER_VISITOR = 100, 3
 #: For each decision of a person who plays in a browser. After that, the match is taken to be abandoned.
 PERSON_SECONDS = 600
 INVITATIONS_PER_CALL = 1_000
+ROSTER_ROWS = 5_000
 PAGE_SIZE = 1_000
 DEFAULT_PAGE_SIZE = 100
 WATCHERS = 200
@@ -59,6 +61,18 @@ def clean_text(text: str, what: str, longest: int) -> str:
     if len(text) > longest or not text.translate(_JOINERS).isprintable():
         raise Invalid(f"{what} must be one line of at most {longest} characters")
     return text.strip()
+
+
+def name_from(text: str, otherwise: str) -> str:
+    """The nearest thing to some words that `clean_name` takes."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall(r"[a-z0-9]+", plain))[:NAME_LENGTH].rstrip("-") or otherwise
+
+
+def clean_reason(reason: str) -> str:
+    if not (reason := clean_text(" ".join(reason.split()), "the reason", REASON_LENGTH)):
+        raise Invalid("give a reason; those whom it concerns are shown it")
+    return reason
 
 
 def page_size(asked: int) -> int:

@@ -47,6 +47,15 @@ class Setup:
         return not self.problem and self.game.cooperative
 
     @property
+    def side_of_seat(self) -> tuple[int, ...]:
+        """Which of a table's entrants plays each seat: a whole team each, or in a cooperative game one seat each."""
+        game = self.game
+        if game.cooperative:
+            return tuple(range(game.seats))
+        teams = sorted(set(game.sides))
+        return tuple(teams.index(side) for side in game.sides)
+
+    @property
     def clock(self) -> Clock:
         return Clock(self.move_ms, self.bank_ms)
 

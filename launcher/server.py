@@ -105,8 +105,9 @@ class Server:
         )
 
     def _start_dashboard(self) -> None:
-        self._backends.readers.update(database=StoreMetrics(self._database), bus=PresenceMetrics(self._bus))
         settings = self.settings
+        of_the_store = StoreMetrics(self._database, private_server=settings.private)
+        self._backends.readers.update(database=of_the_store, bus=PresenceMetrics(self._bus))
         site = Site(
             self._database,
             self._bus,
@@ -117,6 +118,7 @@ class Server:
             url=settings.dashboard_url,
             upload_limits=settings.upload_limits,
             openid=settings.openid,
+            private=settings.private,
         )
         app = dashboard_app(probes(_registry(self._backends), self._checks), site)
         self._serving = self._start_web(app, settings.web, "--web")
@@ -133,6 +135,7 @@ class Server:
             settings.trusted_proxies,
             settings.upload_limits,
             None if settings.read_only else settings.dashboard_url or (self._serving and f"http://{self._serving}"),
+            settings.private,
         )
         server = RefereeServer(backends, config)
         port = self._stack.enter_context(refereeing(server, self._fail))

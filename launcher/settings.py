@@ -61,6 +61,7 @@ class Settings(BaseSettings):
     advertise: str | None = None
     dashboard_url: Annotated[str, AfterValidator(_origin)] | None = None
     read_only: bool = False
+    private: bool = False
     referee: str | None = None
     signup: Literal["open", "invitation"] | None = None
     openid_issuer: Annotated[str, AfterValidator(_issuer)] | None = None
@@ -126,7 +127,7 @@ class Settings(BaseSettings):
 
     @property
     def open_signup(self) -> bool:
-        return self.signup == "open" if self.signup else Address.parse(self.listen).is_loopback
+        return self.signup == "open" if self.signup else Address.parse(self.listen).is_loopback and not self.private
 
     @property
     def browser_signup(self) -> SignUp:

@@ -31,6 +31,7 @@ def ladder_message(ladder: Ladder) -> ladders_pb2.Ladder:
         shared_owners=ladder.shared_owners,
         rated_matches=ladder.matches,
         unavailable=ladder.setup.problem or "",
+        competition_id=ladder.competition_id or 0,
     )
 
 

@@ -11,6 +11,7 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from ladder.store import sight
 from ladder.store.hosting.bundles import DEFAULT_UPLOAD_LIMITS, UploadLimits
 from referee_service.referee import Backends, Referee
 from referee_service.rpc.accounts import Accounts
@@ -56,6 +57,8 @@ class ListenConfig:
     upload_limits: UploadLimits = DEFAULT_UPLOAD_LIMITS
     #: Where a browser can sign in, if anywhere.
     dashboard_url: str | None = None
+    #: Whether those who have no account are shown nothing.
+    private: bool = False
 
 
 class RefereeServer:
@@ -84,7 +87,7 @@ class RefereeServer:
                     task.cancel()
 
     def _services(self) -> list[Service]:
-        database = self._backends.database
+        database = sight.for_strangers(self._backends.database, private_server=self._config.private)
         return [
             Accounts(database, self._config.open_signup, self._config.dashboard_url),
             Admin(database),

@@ -1,7 +1,7 @@
 """Gives waiting bots their matches: those of tournaments first, and then the ladder's and challenges in turn."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -21,7 +21,7 @@ from ladder.store.ratings import ladders, ratings
 from ladder.store.ratings.ladders import Ladder
 from ladder.store.ratings.ratings import Standing
 from showring.rating.scale import NEWCOMER, successor_of
-from workers import champion, tournaments
+from workers import champion, competitions, tournaments
 from workers.challenges import Challenges
 from workers.context import Context
 
@@ -37,10 +37,12 @@ def matchmake(context: Context) -> None:
     with context.database.write(Lock.SCHEDULING) as connection:
         _drop_no_shows(connection, present)
         roster = players.read(connection, present)
+        competitions.start_finals(connection, roster, clock.now())
         for_tournaments = tournaments.advance(connection, roster, by_referee.keys(), clock.now())
+        for_tournaments |= competitions.advance(connection, roster)
         challenges = Challenges(connection, roster)
         challenges.start(before_ladders=True)
-        orders = _ladder_orders(connection, context, roster.values())
+        orders = _ladder_orders(connection, context, roster)
         queued = queue.add(connection, orders)
         challenges.start(before_ladders=False)
     if queued or for_tournaments or challenges.started:
@@ -48,7 +50,7 @@ def matchmake(context: Context) -> None:
 
 
 def _drop_no_shows(connection: Connection, present: Mapping[str, Presence]) -> None:
-    kinds = MatchKind.LADDER, MatchKind.TOURNAMENT, MatchKind.CHALLENGE
+    kinds = MatchKind.LADDER, MatchKind.TOURNAMENT, MatchKind.CHALLENGE, MatchKind.BASELINE
     waiting = matches.queued_before(connection, clock.now() - NO_SHOW_SECONDS, *kinds)
     deserted = [m for m in waiting if any(not (seat.hosted or seat.route_key in present) for seat in m.seats)]
     queue.drop(connection, [match.id for match in deserted if match.kind is not MatchKind.CHALLENGE])
@@ -57,19 +59,25 @@ def _drop_no_shows(connection: Connection, present: Mapping[str, Presence]) -> N
             queue.void(connection, match.id, "a bot left before the match began", again=False)
 
 
-def _ladder_orders(connection: Connection, context: Context, roster: Collection[Player]) -> list[Order]:
+def _ladder_orders(connection: Connection, context: Context, roster: dict[int, Player]) -> list[Order]:
     guests, house = defaultdict[str, list[Player]](list), defaultdict[str, list[Player]](list)
-    for player in roster:
+    for player in roster.values():
         if player.free:
             (house[player.game] if player.house else guests[player.ladder]).append(player)
-    orders, ration = [], champion.Ration(connection, roster)
+    orders, ration = [], champion.Ration(connection, roster.values())
     opened = ladders.current(connection) if guests or context.exhibitions else []
     for ladder in Random().sample(opened, len(opened)):  # so that none always has first call on the house bots
-        exhibition = ladder.name in context.exhibitions
+        exhibition = ladder.name in context.exhibitions and not ladder.competition_id
         if not ladder.paused and (guests[ladder.name] or exhibition):
             with isolated("ladder", ladder.name, connection):
                 lobby = _Lobby(connection, ladder, context.pace, exhibition)
-                orders += lobby.seat([*guests[ladder.name], *house[ladder.setup.slug]], ration)
+                if ladder.competition_id:
+                    with competitions.practising(
+                        connection, ladder.competition_id, guests[ladder.name], roster
+                    ) as there:
+                        orders += lobby.seat(there, ration)
+                else:
+                    orders += lobby.seat([*guests[ladder.name], *house[ladder.setup.slug]], ration)
     return orders
 
 

@@ -47,6 +47,8 @@ class Ladder(Model):
     matches: int
     """Rated this season, and not voided since."""
     leader: str | None
+    competition: int | None
+    """The id of the competition whose teams practise on it, if any."""
     available: list[str]
     """The bots that are online or hosted, ready to play on it."""
     newcomers: list[str]
@@ -71,6 +73,9 @@ class Result(Model):
 
 class Standing(Model):
     rank: int
+    """0 for a baseline."""
+    baseline: bool
+    """It is there for a competition's teams to measure themselves by, and takes no place among them."""
     bot: str
     version: int
     rating: float
@@ -107,11 +112,11 @@ def get_standings(
     """The standings, best first."""
     ladder = ladders.find(visit.connection, name, season)
     rows = ratings.standings_of(visit.connection, ladder.id, limit + 1, offset)
-    return page_of(with_form(visit, ladder, rows), limit, lambda standing: standing.rank)
+    return page_of(with_form(visit, ladder, rows), limit, lambda _: offset + limit)
 
 
 def public(visit: Visit, ladder: ladders.Ladder) -> Ladder:
-    setup, leaders = ladder.setup, ratings.standings_of(visit.connection, ladder.id, 1)
+    setup = ladder.setup
     ready = {bot: m.name for bot, m in visit.available.items() if m.ladder == ladder.name and not ladder.closed}
     rated = public_queries.rated_bots(visit.connection, ladder.id)
     return Ladder(
@@ -126,7 +131,8 @@ def public(visit: Visit, ladder: ladders.Ladder) -> Ladder:
         move_ms=setup.move_ms,
         bank_ms=setup.bank_ms,
         matches=ladder.matches,
-        leader=leaders[0].bot if leaders else None,
+        leader=ratings.leader_of(visit.connection, ladder.id),
+        competition=ladder.competition_id,
         available=list(ready.values()),
         newcomers=[name for bot, name in ready.items() if bot not in rated],
         seat_advantages=[SeatAdvantage(**asdict(seat)) for seat in ladder.seat_advantages],
@@ -141,6 +147,7 @@ def with_form(visit: Visit, ladder: ladders.Ladder, rows: Sequence[ratings.Stand
     return [
         Standing(
             rank=row.rank,
+            baseline=row.baseline,
             bot=row.bot,
             version=row.version,
             rating=row.fit.rating,

@@ -27,10 +27,10 @@ def get_event(visit: Visit, event_id: TournamentId) -> Tournament:
     """An event, with its standings and every round drawn so far."""
 
     def read() -> Tournament:
-        with visit.site.database.snapshot() as connection:
+        with visit.database.snapshot() as connection:
             return Tournament.read(connection, event_id)
 
-    return visit.tournaments.get(event_id, read)
+    return visit.tournaments.get(tournaments.get(visit.connection, event_id).id, read)
 
 
 def summary_page(stored: Sequence[StoredTournament], limit: int) -> Page[Summary]:

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from ladder.errors import Denied, Unauthenticated
+from ladder.store import sight
 from ladder.store.accounts import accounts
 from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.db.database import Database
@@ -26,6 +27,15 @@ _ADVICE = {
 def authenticate(database: Database, token: str) -> Caller:
     with database.read() as connection:
         return accounts.authenticate(connection, token)
+
+
+def seen_by(database: Database, caller: Caller | None) -> Database:
+    """The database, without what is hidden from this caller. A bot's token sees what the public does."""
+    if caller is None:
+        return database if sight.of(database).nothing else sight.limited(database, sight.PUBLIC)
+    if caller.bot_id is not None:
+        return sight.limited(database, sight.PUBLIC)
+    return sight.limited(database, sight.Sight(caller.account_id, everything=caller.role is Role.ADMIN))
 
 
 def require(caller: Caller | None, access: Access) -> Caller:

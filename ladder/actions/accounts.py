@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from ladder import limits
 from ladder.actions.access import Access, require
+from ladder.actions.competitions.people import let_in
 from ladder.errors import Denied, Invalid
 from ladder.store.accounts import accounts, bots
 from ladder.store.accounts.accounts import Caller, Role
+from ladder.store.competitions import members
 from ladder.store.db.database import Database
 
 
@@ -29,7 +31,9 @@ def sign_up(database: Database, name: str, invitation: str, *, open_signup: bool
     name = limits.clean_name(name, "an account")
     with database.write() as connection:
         account_id = accounts.create(connection, name)
-        if invitation:
+        if member := members.invited_with(connection, invitation):
+            let_in(connection, member, account_id, name)
+        elif invitation:
             accounts.use_invitation(connection, invitation, account_id)
         return Token(accounts.issue_token(connection, account_id), name)
 

@@ -1,13 +1,16 @@
 """What an owner does with a bot: connect it, upload it, choose its version, and read its log."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import astuple
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row
 
-from ladder import limits
-from ladder.actions.access import Access, require
+from ladder import clock, limits
+from ladder.actions import naming
+from ladder.actions.access import Access, require, seen_by
+from ladder.actions.competitions import roles, uploading
 from ladder.errors import Denied, NotNow
 from ladder.languages import Offer
 from ladder.store.accounts import bots
@@ -26,7 +29,7 @@ from showring.match import Note
 class Version(NamedTuple):
     number: int
     label: str
-    #: active, ready, draft, trial, failed or deleted.
+    #: active, ready, draft, late, trial, failed or deleted.
     status: str
     hosted: bool
     #: Why it failed its trial, or was taken off its ladder.
@@ -34,6 +37,10 @@ class Version(NamedTuple):
     created_at: float
     #: Of its stored files.
     size_bytes: int
+    #: Where it plays while it is active.
+    ladder: str
+    #: Of a team's bot, whether it is the one that is handed in.
+    counts: bool
     #: None until it has played in this season of the bot's ladder.
     rating: float | None = None
     interval: float = 0
@@ -45,6 +52,8 @@ class Versions(NamedTuple):
     #: Newest first.
     versions: list[Version]
     paused_reason: str
+    #: 0 unless the bot is a team's.
+    competition_id: int
 
 
 class Log(NamedTuple):
@@ -59,9 +68,10 @@ def connect(database: Database, caller: Caller, name: str, game: str, label: str
             if returning := bots.readmit(connection, caller, game, name, label, ladder):
                 return returning
     label = limits.clean_text(label, "a version label", limits.LABEL_LENGTH)
-    with database.write() as connection:
+    with seen_by(database, caller).write() as connection:
         if caller.bot_id is None:
-            bot = bots.find_or_create(connection, caller.account_id, name, game)
+            bot = naming.bot_to_connect(connection, caller, name, game, ladder)
+            uploading.check_change(connection, bot)
         else:
             bot = bots.get(connection, caller.bot_id)
             # A hosted program is whatever its token says, so the same code can be uploaded under any name.
@@ -97,35 +107,37 @@ def submit(
     ladder: str,
     allowed: UploadLimits,
     draft: bool = False,
+    arrived_at: float = 0,
 ) -> Versions:
+    """A deadline goes by `arrived_at`, which is now unless the upload has had to wait its turn."""
+    arrived_at = arrived_at or clock.now()
     caller = check_may_submit(database, caller)
     files = archives.unpack(archive, allowed.bundle)
     archives.command_of(files)
     describe_hosts(database).check_has(manifest_in(files), files)
-    with database.write(slow=True) as connection:
-        bot = bots.find_or_create(connection, caller.account_id, own_name(caller, name), game)
-        uploads.add(connection, bot, archive, label, ladder, allowed.account_mb, draft=draft)
+    with seen_by(database, caller).write(slow=True) as connection:
+        bot = naming.bot_to_upload(connection, caller, name, game, ladder)
+        late = uploading.check_upload(connection, bot, arrived_at)
+        uploads.add(
+            connection, bot, archive, label, ladder, allowed.account_mb, draft=draft, arrived_at=arrived_at, late=late
+        )
         return _versions(connection, bot.id)
 
 
 def list_versions(database: Database, caller: Caller | None, name: str, game: str) -> Versions:
     caller = require(caller, Access.OWNER)
-    with database.snapshot() as connection:
-        return _versions(connection, _own_bot(connection, caller, name, game).id)
+    with seen_by(database, caller).snapshot() as connection:
+        return _versions(connection, naming.own_bot(connection, caller, name, game, or_as_staff=True).id)
 
 
 def roll_back(database: Database, caller: Caller | None, name: str, game: str, version: int) -> Versions:
-    caller = require(caller, Access.OWNER)
-    with database.write(Lock.SCHEDULING) as connection:
-        bot = _own_bot(connection, caller, name, game)
+    with _changing(database, caller, name, game) as (connection, bot):
         uploads.roll_back(connection, bot, version)
         return _versions(connection, bot.id)
 
 
 def promote(database: Database, caller: Caller | None, name: str, game: str, version: int) -> Versions:
-    caller = require(caller, Access.OWNER)
-    with database.write(Lock.SCHEDULING) as connection:
-        bot = _own_bot(connection, caller, name, game)
+    with _changing(database, caller, name, game) as (connection, bot):
         uploads.promote(connection, bot, version)
         return _versions(connection, bot.id)
 
@@ -133,17 +145,13 @@ def promote(database: Database, caller: Caller | None, name: str, game: str, ver
 def prune(
     database: Database, caller: Caller | None, name: str, game: str, versions: Collection[int], keep: int | None
 ) -> Versions:
-    caller = require(caller, Access.OWNER)
-    with database.write(Lock.SCHEDULING, slow=True) as connection:
-        bot = _own_bot(connection, caller, name, game)
-        uploads.delete(connection, bot, versions, keep)
+    with _changing(database, caller, name, game, slow=True) as (connection, bot):
+        uploads.delete(connection, bot, versions, keep, uploading.needed_versions(connection, bot))
         return _versions(connection, bot.id)
 
 
 def retire(database: Database, caller: Caller | None, name: str, game: str) -> Versions:
-    caller = require(caller, Access.OWNER)
-    with database.write(Lock.SCHEDULING) as connection:
-        bot = _own_bot(connection, caller, name, game)
+    with _changing(database, caller, name, game) as (connection, bot):
         bots.activate(connection, bot.id, None, bot.ladder)
         return _versions(connection, bot.id)
 
@@ -151,45 +159,58 @@ def retire(database: Database, caller: Caller | None, name: str, game: str) -> V
 def read_log(database: Database, caller: Caller | None, name: str, game: str, version: int, match_id: int) -> Log:
     """With 0, of any version or any match."""
     caller = require(caller, Access.OWNER)
-    with database.read() as connection:
-        bot = _own_bot(connection, caller, name, game)
+    with seen_by(database, caller).read() as connection:
+        bot = naming.own_bot(connection, caller, name, game, or_as_staff=True)
         return Log(bot_logs.read(connection, bot.id, version, match_id), bot.paused_reason or "")
 
 
 def read_notes(database: Database, caller: Caller | None, match_id: int) -> list[Note]:
-    """Those of the caller's own seats."""
+    """Those of the caller's own seats, and for a competition's staff those of its teams'."""
     caller = require(caller, Access.OWNER)
-    with database.read() as connection:
+    with seen_by(database, caller).read() as connection:
         match = matches.get(connection, match_id)
         notes = matches.record_of(connection, match).notes
-    return [note for note in notes if match.players[note.seat].partition("/")[0] == caller.account]
+        seated = [bots.get(connection, seat.bot_id) for seat in match.seats]
+        readable = [
+            naming.owns(connection, caller, bot) or roles.is_staff(connection, caller, bot.competition_id)
+            for bot in seated
+        ]
+    return [note for note in notes if readable[note.seat]]
 
 
-def own_name(caller: Caller, name: str) -> str:
-    owner, _, name = name.rpartition("/")
-    if owner and owner.strip().lower() != caller.account:
-        raise Denied(f"this is for a bot's owner alone, and you are {caller.account}")
-    return name
-
-
-def _own_bot(connection: Connection, caller: Caller, name: str, game: str) -> Row[Any]:
-    return bots.find(connection, f"{caller.account}/{own_name(caller, name).strip()}", game)
+@contextmanager
+def _changing(
+    database: Database, caller: Caller | None, name: str, game: str, *, slow: bool = False
+) -> Iterator[tuple[Connection, Row[Any]]]:
+    caller = require(caller, Access.OWNER)
+    with seen_by(database, caller).write(Lock.SCHEDULING, slow=slow) as connection:
+        bot = naming.own_bot(connection, caller, name, game)
+        uploading.check_change(connection, bot)
+        yield connection, bot
 
 
 def _versions(connection: Connection, bot_id: int) -> Versions:
     bot, sizes = bots.get(connection, bot_id), bundles.sizes_of(connection, bot_id)
-    rated = ratings.of_versions(connection, bot_id)
+    rated, counting = ratings.of_versions(connection, bot_id), uploading.counting_version(connection, bot)
     versions = [
         Version(
             v.number,
             v.label,
-            "active" if v.id == bot.active_version_id else "draft" if v.draft and v.status == bots.READY else v.status,
+            "active" if v.id == bot.active_version_id else _status(v),
             bool(v.bundle),
             v.reason,
             v.created_at,
             sizes.get(v.id, 0),
+            v.ladder or bot.ladder,
+            v.id == counting,
             *(astuple(rated[v.id]) if v.id in rated else ()),
         )
         for v in uploads.versions_of(connection, bot_id)
     ]
-    return Versions(bot.full_name, versions, bot.paused_reason or "")
+    return Versions(bot.full_name, versions, bot.paused_reason or "", bot.competition_id or 0)
+
+
+def _status(version: Row[Any]) -> str:
+    if version.status != bots.READY:
+        return str(version.status)
+    return "late" if version.late else "draft" if version.draft else bots.READY

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from ladder import clock, limits
-from ladder.actions.access import Access, require
+from ladder.actions.access import Access, require, seen_by
 from ladder.errors import Invalid, NotFound, NotNow, OverLimit
 from ladder.read_models.matches import Match
 from ladder.setup import Setup
@@ -57,7 +57,7 @@ def sit_down(database: Database, caller: Caller | None, visitor: str, wish: Wish
         raise Invalid(f"a table of {game.seats} has seats 0 to {game.seats - 1}, and no seat {seat}")
     is_house = wish.rival.partition("/")[0] == Role.HOUSE
     account_id = 0 if is_house else require(caller, Access.OWNER).account_id
-    with database.write(Lock.SCHEDULING) as connection:
+    with seen_by(database, caller).write(Lock.SCHEDULING) as connection:
         _require_room(connection, visitor)
         rival = challenges.version_named(connection, wish.rival, game.slug, account_id)
         if not (is_house or rival.bundle):

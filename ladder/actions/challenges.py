@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 from sqlalchemy import Connection
 
 from ladder import limits
-from ladder.actions.access import Access, require
-from ladder.actions.bots import own_name
+from ladder.actions.access import Access, require, seen_by
+from ladder.actions.naming import own_bot
 from ladder.errors import Invalid, NotNow
 from ladder.read_models.matches import Match
 from ladder.store.accounts.accounts import Caller
@@ -31,9 +31,13 @@ def challenge(
     caller = require(caller, Access.OWNER)
     if not 0 < len(rivals) <= limits.CHALLENGES_A_DAY:
         raise Invalid(f"a challenge needs from 1 to {limits.CHALLENGES_A_DAY} rivals")
-    with database.write(Lock.SCHEDULING) as connection:
-        names = f"{caller.account}/{own_name(caller, name).strip()}", *rivals
-        own, *others = (challenges.version_named(connection, each, game, caller.account_id) for each in names)
+    with seen_by(database, caller).write(Lock.SCHEDULING) as connection:
+        name, at, number = name.partition("@")
+        bot = own_bot(connection, caller, name, game)
+        names = f"{bot.full_name}{at}{number}", *rivals
+        own, *others = (challenges.version_named(connection, each, game, bot.account_id) for each in names)
+        if len({each.competition_id for each in (own, *others)} - {None}) > 1:
+            raise Invalid("teams of different competitions can't meet")
         ladder = ladders.find(connection, own.ladder)
         if ladder.setup.problem:
             raise NotNow(f"{ladder.name} is unavailable, since {ladder.setup.problem}")
@@ -46,7 +50,7 @@ def challenge(
 
 def read(database: Database, caller: Caller | None, ids: Collection[int]) -> list[Challenge]:
     caller = require(caller, Access.OWNER)
-    with database.snapshot() as connection:
+    with seen_by(database, caller).snapshot() as connection:
         return _read(connection, caller, ids)
 
 

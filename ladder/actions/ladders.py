@@ -1,7 +1,7 @@
 """What the admin does to ladders and their matches."""
 
 from ladder import limits
-from ladder.actions.access import Access, require
+from ladder.actions.access import Access, require, seen_by
 from ladder.setup import Setup
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database, Lock
@@ -12,25 +12,25 @@ from ladder.store.ratings.ladders import Ladder
 
 def create(database: Database, caller: Caller | None, name: str, asked: Setup, shared_owners: bool) -> Ladder:
     """`asked` may leave its seats as 0, and any option out."""
-    require(caller, Access.ADMIN)
+    database = seen_by(database, require(caller, Access.ADMIN))
     with database.write() as connection:
         return ladders.create(connection, name, asked.checked(), shared_owners)
 
 
 def set_paused(database: Database, caller: Caller | None, name: str, paused: bool) -> Ladder:
-    require(caller, Access.ADMIN)
+    database = seen_by(database, require(caller, Access.ADMIN))
     with database.write(Lock.SCHEDULING) as connection:
         return ladders.set_paused(connection, name, paused)
 
 
 def start_season(database: Database, caller: Caller | None, name: str) -> Ladder:
-    require(caller, Access.ADMIN)
+    database = seen_by(database, require(caller, Access.ADMIN))
     with database.write(Lock.SCHEDULING, Lock.RATING) as connection:
         return ladders.start_season(connection, name)
 
 
 def void_match(database: Database, caller: Caller | None, match_id: int, reason: str) -> None:
-    require(caller, Access.ADMIN)
+    database = seen_by(database, require(caller, Access.ADMIN))
     reason = limits.clean_text(reason, "the reason", limits.REASON_LENGTH) or "voided by the admin"
     with database.write(Lock.RATING, slow=True) as connection:
         running_elo.strike(connection, matches.get(connection, match_id), reason)

@@ -19,6 +19,7 @@ from ladder.store.tournaments.rounds import StoredPairing
 from ladder.store.tournaments.tournaments import LIVE, StoredTournament, TournamentStatus
 from ladder.tournaments.formats import stages
 from ladder.tournaments.formats.model import Format
+from ladder.tournaments.formats.stages import closed_up
 from ladder.tournaments.times import schedule_in_words
 
 
@@ -85,6 +86,7 @@ class Standing(Model):
     __qualname__ = "EventStanding"
 
     rank: int
+    """0 if it is struck out."""
     bot: str
     version: int | None
     """Frozen at the start."""
@@ -108,6 +110,10 @@ class Standing(Model):
     turned_up: bool
     """Whether it has been there for any match, or Swiss bye, of any stage. Without that, its rank is no prize."""
     withdrawn: bool
+    struck_out: bool
+    """It is banned or disqualified. It comes last and takes no place, and its rivals keep their results."""
+    reason: str
+    """Why it is struck out."""
 
 
 class Wait(Model):
@@ -146,7 +152,9 @@ class Tournament(Summary):
         is_finished = tournament.status is TournamentStatus.FINISHED
         tables = stages.stage_tables(plan.stages, field, history, over=is_finished)
         reader = _StandingReader(tournament, entered, stored)
-        standings = list(map(reader.standing, stages.overall(tables)))
+        struck, overall = {bot for bot, entrant in entered.items() if entrant.struck_out}, stages.overall(tables)
+        standings = list(map(reader.standing, closed_up(overall, struck)))
+        is_won = is_finished and any(place.rank == 1 and place.score.out_after is None for place in overall)
         statuses = [match.status for each in shown for pairing in each.pairings for match in pairing.matches]
         planned = sum(stages.match_count(stage, len(entered), plan.sides) for stage in plan.stages)
         is_unfinished = tournament.status in LIVE or (shown and (tournament.note or not is_finished))
@@ -155,12 +163,10 @@ class Tournament(Summary):
             season=_season(connection, stored),
             matches_done=sum(status in ("finished", "void", WALKOVER) for status in statuses),
             matches_expected=max(planned, len(statuses)) if is_unfinished else len(statuses),
-            winners=[
-                row.bot for row in standings if is_finished and row.rank == 1 and row.turned_up and not row.out_in_round
-            ],
+            winners=[row.bot for row in standings if is_won and row.rank == 1 and row.turned_up],
             waiting_for=_waits(tournament, entered),
             standings=standings,
-            stage_standings=[list(map(reader.standing, table)) for table in tables] if shown else [],
+            stage_standings=[list(map(reader.standing, closed_up(table, struck))) for table in tables] if shown else [],
             rounds=shown,
         )
 
@@ -205,6 +211,8 @@ class _StandingReader:
             out_in_round=None if score.out_after is None else self._first_round[place.stage] + score.out_after,
             turned_up=score.entrant in self._came,
             withdrawn=entrant.withdrawn,
+            struck_out=bool(entrant.struck_out),
+            reason=entrant.struck_out,
         )
 
 

@@ -13,6 +13,7 @@ from ladder.store.accounts.bots import FULL_NAME
 from ladder.store.matches import matches, setups
 from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.status import UNLISTED, Status
+from ladder.store.sight import visible
 from ladder.store.tables import people, play
 from ladder.store.tables.ratings import standings, version_ratings
 from showring.errors import printable
@@ -44,6 +45,7 @@ def available(connection: Connection, connected: Collection[int]) -> dict[int, M
         .join(people.accounts)
         .join(people.versions, _VERSION.id == _BOT.active_version_id)
         .where(_BOT.id.in_(connected) | hosted, _BOT.paused_reason.is_(None), ~people.accounts.c.banned)
+        .where(visible(connection, _BOT.competition_id))
     )
     return {
         bot_id: Member(name, ladder, Availability.HOSTED if is_hosted else Availability.ONLINE)
@@ -93,6 +95,7 @@ def bots_named(connection: Connection, part: str, game: str | None, limit: int, 
     """A page of the bots whose "owner/name" contains these letters, in order of name."""
     wanted = FULL_NAME.contains(printable(part).strip().lower(), autoescape=True), bots.IS_LISTED
     query = sa.select(_BOT.id, FULL_NAME, _BOT.game, _BOT.ladder).join(people.accounts).where(*wanted)
+    query = query.where(visible(connection, _BOT.competition_id))
     query = query.where(_BOT.game == game) if game else query
     return list(connection.execute(query.order_by(FULL_NAME, _BOT.game).limit(limit).offset(offset)))
 
@@ -100,7 +103,7 @@ def bots_named(connection: Connection, part: str, game: str | None, limit: int, 
 def running(connection: Connection, ladder_id: int | None, game: str | None, limit: int) -> list[StoredMatch]:
     """Matches under way, the oldest first, so that each keeps its place on a screen until it ends."""
     under_way = sa.select(_MATCH.id, _MATCH.ladder_id, _MATCH.kind, _MATCH.setup_id)
-    rows = connection.execute(under_way.where(_MATCH.status == Status.RUNNING)).all()
+    rows = connection.execute(under_way.where(_MATCH.status == Status.RUNNING, matches.seen(connection))).all()
     known = setups.by_id(connection)
     ids = [
         row.id
@@ -121,6 +124,6 @@ def ended(
         lists = [matches.newest_ids(_MATCH.setup_id, _MATCH.id, setup_id, before_id) for setup_id in own]
     else:
         lists = [sa.select(_MATCH.id).where(_MATCH.id < (before_id or matches.LARGEST_ID)).order_by(_MATCH.id.desc())]
-    shown = _MATCH.ended_at.is_not(None), _MATCH.kind.not_in(UNLISTED)
+    shown = _MATCH.ended_at.is_not(None), _MATCH.kind.not_in(UNLISTED), matches.seen(connection)
     ids = [match_id for newest in lists for match_id in connection.scalars(newest.where(*shown).limit(limit))]
     return matches.by_ids(connection, sorted(ids)[-limit:])

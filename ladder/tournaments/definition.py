@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import ceil
 from typing import Any
 
 from ladder import limits
@@ -18,11 +19,12 @@ from showring.games.catalogue import game_class, load_with
 from showring.match import Clock
 
 STAGE_KEYS = ("format", "rounds", "matches_per_pairing", "tie_breaks")
+SETUP_KEYS = ("seats", "options", "move_seconds", "bank_seconds")
 KEYS = (
     *("name", "game", *STAGE_KEYS, "final"),
-    *("entrants", "entry_closes_minutes", "wait_seconds"),
+    *("entrants", "seeds", "entry_closes_minutes", "wait_seconds"),
     *("starts_at", "schedule", "timezone", "lateness_minutes"),
-    *("ladder", "rated", "shared_owners", "seats", "options", "move_seconds", "bank_seconds"),
+    *("ladder", "rated", "shared_owners", *SETUP_KEYS),
 )
 STARTS_SHOWN = 3
 MOST_ROUNDS = MOST_MATCHES_PER_PAIRING = 100
@@ -47,9 +49,11 @@ LadderSetup = Callable[[str, str], Setup]
 class Definition:
     plan: Plan
     entrants: list[str]
+    #: Best first. The others follow them by rating.
+    seeds: list[str]
     #: The next few.
     starts: list[float]
-    #: About keys that are sound, but have no effect.
+    #: About keys that are sound, but have no effect or an unfair one.
     remarks: list[str]
 
 
@@ -59,7 +63,7 @@ def read_definition(values: Mapping[str, Any], now: float, ladder_setup: LadderS
         raise Invalid("name is empty")
     game = game_class(file.slug("game")).slug
     ladder = file.text("ladder", game).lower()
-    setup = _setup(file, ladder_setup(game, ladder))
+    setup = read_setup(file, ladder_setup(game, ladder))
     stages = [_stage(file, setup, remarks)]
     if "final" in file:
         final = Section(file.table("final"), (*STAGE_KEYS, "top"), "final")
@@ -91,7 +95,7 @@ def read_definition(values: Mapping[str, Any], now: float, ladder_setup: LadderS
         remarks.append(
             f"{len(entrants)} entrants can't fill a table of {plan.sides}, so house bots take the other seats"
         )
-    return Definition(plan, entrants, _starts(file, plan, now), remarks)
+    return Definition(plan, entrants, file.texts("seeds"), _starts(file, plan, now), remarks)
 
 
 def count_matches(plan: Plan, entrants: int) -> int:
@@ -108,7 +112,7 @@ def count_matches(plan: Plan, entrants: int) -> int:
     return matches
 
 
-def _setup(file: Section, usual: Setup) -> Setup:
+def read_setup(file: Section, usual: Setup) -> Setup:
     """The ladder's, with whatever the file changes."""
     options = json.loads(usual.options_json) | {key.lower(): value for key, value in file.table("options").items()}
     if misplaced := [key for key in options if key in KEYS and key not in usual.game.options]:
@@ -131,9 +135,15 @@ def _stage(section: Section, setup: Setup, remarks: list[str], top: int = 0) -> 
         tie_breaks = [choice(TieBreak, "tie-break", name, {}) for name in section.texts("tie_breaks")]
     applies = {"rounds": kind is Format.SWISS, "tie_breaks": not (kind.eliminates or setup.game.cooperative)}
     remarks += [f"{key} has no effect on this {kind}" for key in applies if key in section and not applies[key]]
+    matches, sides = section.whole("matches_per_pairing", 1, 1, MOST_MATCHES_PER_PAIRING), len(set(setup.side_of_seat))
+    if setup.game.seats_matter and matches % sides:
+        remarks.append(
+            f"seats matter in {setup.slug}, and a pairing of this {kind} doesn't go round the table;"
+            f" matches_per_pairing = {sides * ceil(matches / sides)} would"
+        )
     return Stage(
         format=kind,
-        matches_per_pairing=section.whole("matches_per_pairing", 1, 1, MOST_MATCHES_PER_PAIRING),
+        matches_per_pairing=matches,
         rounds=section.whole("rounds", 0, 1, MOST_ROUNDS) * applies["rounds"],
         tie_breaks=tuple(dict.fromkeys(tie_breaks if applies["tie_breaks"] else ())),
         top=top,

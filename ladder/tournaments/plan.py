@@ -31,12 +31,7 @@ class Plan:
 
     @cached_property
     def side_of_seat(self) -> tuple[int, ...]:
-        """Which of a table's entrants plays each seat: a whole team each, or in a cooperative game one seat each."""
-        game = self.setup.game
-        if game.cooperative:
-            return tuple(range(game.seats))
-        teams = sorted(set(game.sides))
-        return tuple(teams.index(side) for side in game.sides)
+        return self.setup.side_of_seat
 
     @property
     def sides(self) -> int:

@@ -21,15 +21,15 @@ class Section:
 
     def __init__(self, values: Mapping[str, Any], keys: Collection[str], heading: str = "") -> None:
         self._within = f" in [{heading}]" if heading else ""
-        self._values = {_joined(key, "_"): value for key, value in values.items()}
-        if len(self._values) < len(values):
+        self.values = {_joined(key, "_"): value for key, value in values.items()}
+        if len(self.values) < len(values):
             raise Invalid(f"a key{self._within} is there twice, spelt in two ways")
-        for key in self._values:
+        for key in self.values:
             if key not in keys:
                 raise Invalid(f'unknown key "{printable(key)}"{self._within}; {suggest(key[:LONGEST_TEXT], keys)}')
 
     def __contains__(self, key: str) -> bool:
-        return key in self._values
+        return key in self.values
 
     def text(self, key: str, default: str | None = None, longest: int = LONGEST_TEXT) -> str:
         if not isinstance(value := self._get(key, default), str):
@@ -71,10 +71,10 @@ class Section:
     def _get(self, key: str, default: object) -> object:
         if key not in self and default is None:
             raise Invalid(f'the key "{key}" is missing{self._within}')
-        return self._values.get(key, default)
+        return self.values.get(key, default)
 
     def _wrong(self, key: str, wanted: str) -> Invalid:
-        given = printable(json.dumps(self._values.get(key), ensure_ascii=False), 40)
+        given = printable(json.dumps(self.values.get(key), ensure_ascii=False), 40)
         return Invalid(f"{key}{self._within} must be {wanted}, not {given}")
 
 

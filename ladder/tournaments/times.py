@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -35,9 +35,9 @@ def zone_named(name: str) -> str:
     raise Invalid(f'unknown timezone "{printable(name)}"; {hint}')
 
 
-def read_moment(text: str, zone: str) -> float:
+def read_moment(text: str, zone: str, what: str = "starts_at") -> float:
     """A date and a time of day, in `zone` unless it gives its own offset. Nothing is guessed."""
-    said = f'starts_at "{printable(text)}"'
+    said = f'{what} "{printable(text)}"'
     parts = _MOMENT.fullmatch(" ".join(text.lower().split()))
     days = _readings(parts["date"]) if parts else []
     if not (parts and days and (clock := _clock(parts))):
@@ -81,6 +81,12 @@ def latest_start(schedule: str, zone: str, moment: float) -> float:
     """The last start that is not after `moment`, or 0."""
     earlier = CronSim(schedule, datetime.fromtimestamp(moment + 1, ZoneInfo(zone)), reverse=True)
     return next((start.timestamp() for start in earlier if start.timestamp() <= moment), 0)
+
+
+def midnight(moment: float, zone: str, days_on: int = 0) -> float:
+    """The start of the moment's day there, or of a later day."""
+    day = datetime.fromtimestamp(moment, ZoneInfo(zone)).date() + timedelta(days_on)
+    return datetime.combine(day, time(), ZoneInfo(zone)).timestamp()
 
 
 def in_words(moment: float, zone: str) -> str:

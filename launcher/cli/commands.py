@@ -48,6 +48,7 @@ def serve(
         str | None, Option(metavar="URL", help="Where browsers reach it.", show_default="--web")
     ] = None,
     read_only: Annotated[bool, Option("--read-only", help="Nobody signs in or plays in a browser.")] = False,
+    private: Annotated[bool, Option("--private", help="Show nothing to those who have no account.")] = False,
     referee: Annotated[str | None, Option(help="Where the server's own bots connect.", show_default="--listen")] = None,
     signup: Annotated[str | None, Option(metavar="open|invitation", show_default="open on loopback only")] = None,
     openid_issuer: Annotated[str | None, Option(metavar="URL", help="An OpenID Connect provider.")] = None,

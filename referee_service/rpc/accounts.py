@@ -1,6 +1,6 @@
 """Signing up, and tokens."""
 
-from ladder.actions import accounts, sessions
+from ladder.actions import accounts, leaving, sessions
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database
 from referee_service.rpc.dispatch import public
@@ -26,3 +26,10 @@ class Accounts:
 
     def CreateSignInLink(self, request: pb.CreateSignInLinkRequest, caller: Caller | None) -> pb.SignInLink:
         return pb.SignInLink(url=sessions.make_link(self._database, caller, self._dashboard_url))
+
+    def RenameAccount(self, request: pb.RenameAccountRequest, caller: Caller | None) -> pb.AccountName:
+        return pb.AccountName(account=leaving.rename(self._database, caller, request.account, request.new_name))
+
+    def EraseAccount(self, request: pb.AccountName, caller: Caller | None) -> pb.Erased:
+        leaving.erase(self._database, caller, request.account)
+        return pb.Erased()

@@ -69,6 +69,12 @@ def public(method: Method) -> Method:
     return method
 
 
+def token_optional(method: Method) -> Method:
+    """A token only widens what can be seen, so one that has stopped working counts as none."""
+    vars(method)["is_token_optional"] = True
+    return method
+
+
 def in_thread(function: Callable[..., Result], *arguments: object) -> Awaitable[Result]:
     return asyncio.get_running_loop().run_in_executor(_threads, function, *arguments)
 
@@ -91,7 +97,7 @@ class Dispatcher:
 
         async def handle(request: Any, context: Context) -> object:
             try:
-                caller = await self._identify(context, is_public)
+                caller = await self._identify(context, is_public, hasattr(method, "is_token_optional"))
                 if (
                     not descriptor.client_streaming
                 ):  # decoded only now, so that nonsense is counted and refused like any
@@ -127,7 +133,7 @@ class Dispatcher:
         make = kinds[descriptor.client_streaming, descriptor.server_streaming]
         return make(handle, request_type.FromString if descriptor.client_streaming else None, _serialised)
 
-    async def _identify(self, context: Context, is_public: bool) -> Caller | None:
+    async def _identify(self, context: Context, is_public: bool, is_token_optional: bool) -> Caller | None:
         address = self._address_of(context)
         if is_public or (token := _header(context, "authorization")) is None:
             self._charge(address)
@@ -143,6 +149,8 @@ class Dispatcher:
             caller = await in_thread(access.authenticate, self._database, token)
         except (errors.Unauthenticated, errors.Denied):
             self._charge(address)
+            if is_token_optional:
+                return None
             raise
         if not is_known:
             self._charge(key)

@@ -8,6 +8,7 @@ from dataclasses import asdict
 
 from google.protobuf.message import DecodeError
 
+from ladder import clock
 from ladder.actions import bots, challenges
 from ladder.errors import Invalid, OverLimit
 from ladder.store.accounts.accounts import Caller
@@ -15,13 +16,15 @@ from ladder.store.db.database import Database
 from ladder.store.hosting.bundles import UploadLimits
 from referee_service.messages import match_message
 from referee_service.rpc.dispatch import Context, in_thread, public
-from showring.bundle.limits import BundleLimits
 from showring.v1 import hosting_pb2 as pb
 from showring.v1.ladders_pb2 import MatchRequest
 
 UPLOAD_SECONDS = 600
-#: An upload is held in memory until it has been checked.
-UPLOADS_AT_ONCE, UPLOADS_PER_OWNER = 32, 4
+UPLOADS_PER_OWNER = 4
+#: An upload is held in memory until it has been checked. There is room for this many of the largest size, and so for a
+#: whole course's small ones at its deadline.
+LARGEST_UPLOADS_AT_ONCE = 32
+_BUSY = "too many uploads are under way; try again shortly"
 
 
 class Hosting:
@@ -30,6 +33,7 @@ class Hosting:
     def __init__(self, database: Database, allowed: UploadLimits) -> None:
         self._database, self._allowed = database, allowed
         self._uploading = Counter[int]()
+        self._held_bytes = 0
         self._unpacking = asyncio.Lock()
 
     @public
@@ -44,18 +48,20 @@ class Hosting:
         )
 
     async def Submit(self, requests: object, context: Context, caller: Caller | None) -> pb.BotVersions:
+        began = clock.now()
         caller = await in_thread(bots.check_may_submit, self._database, caller)
-        with self._counted(caller.account_id):
+        kept_waiting = clock.now() - began
+        with self._buffer(caller.account_id) as archive:
             try:
                 async with asyncio.timeout(UPLOAD_SECONDS):
-                    header, archive = await _receive(context, self._allowed.bundle)
+                    header = await self._receive(context, archive)
             except TimeoutError:
                 raise OverLimit(f"an upload may take {UPLOAD_SECONDS // 60} minutes") from None
-            upload = header.bot.name, header.bot.game, archive, header.label, header.ladder
+            # It has arrived once its last byte has. No wait of our making counts towards a deadline.
+            arrived_at = clock.now() - kept_waiting
             async with self._unpacking:
-                return _message(
-                    await in_thread(bots.submit, self._database, caller, *upload, self._allowed, header.draft)
-                )
+                upload = header.bot.name, header.bot.game, bytes(archive), header.label, header.ladder, self._allowed
+                return _message(await in_thread(bots.submit, self._database, caller, *upload, header.draft, arrived_at))
 
     def ListVersions(self, request: pb.OwnBot, caller: Caller | None) -> pb.BotVersions:
         return _message(bots.list_versions(self._database, caller, request.name, request.game))
@@ -91,29 +97,34 @@ class Hosting:
         return pb.Logs(entries=[pb.LogEntry(**each._asdict()) for each in log.entries], paused_reason=log.paused_reason)
 
     @contextmanager
-    def _counted(self, account_id: int) -> Iterator[None]:
-        if self._uploading[account_id] >= UPLOADS_PER_OWNER or self._uploading.total() >= UPLOADS_AT_ONCE:
-            raise OverLimit("too many uploads are under way; try again shortly")
+    def _buffer(self, account_id: int) -> Iterator[bytearray]:
+        if self._uploading[account_id] >= UPLOADS_PER_OWNER:
+            raise OverLimit(_BUSY)
         self._uploading += Counter([account_id])
+        archive = bytearray()
         try:
-            yield
+            yield archive
         finally:
             self._uploading -= Counter([account_id])
+            self._held_bytes -= len(archive)
 
-
-async def _receive(context: Context, limits: BundleLimits) -> tuple[pb.SubmitRequest.Header, bytes]:
-    try:
-        first, archive = await context.read(), bytearray()
-        if not (isinstance(first, pb.SubmitRequest) and first.HasField("header")):
-            raise Invalid("an upload must begin with its header")
-        while isinstance(request := await context.read(), pb.SubmitRequest):
-            if not request.chunk:
-                raise Invalid("after an upload's header, each message must hold a chunk")
-            archive += request.chunk
-            limits.check_upload(len(archive))
-    except DecodeError as error:
-        raise Invalid("that was not a SubmitRequest") from error
-    return first.header, bytes(archive)
+    async def _receive(self, context: Context, archive: bytearray) -> pb.SubmitRequest.Header:
+        limits = self._allowed.bundle
+        try:
+            first = await context.read()
+            if not (isinstance(first, pb.SubmitRequest) and first.HasField("header")):
+                raise Invalid("an upload must begin with its header")
+            while isinstance(request := await context.read(), pb.SubmitRequest):
+                if not request.chunk:
+                    raise Invalid("after an upload's header, each message must hold a chunk")
+                archive += request.chunk
+                self._held_bytes += len(request.chunk)
+                limits.check_upload(len(archive))
+                if self._held_bytes > LARGEST_UPLOADS_AT_ONCE * limits.zipped_mb << 20:
+                    raise OverLimit(_BUSY)
+        except DecodeError as error:
+            raise Invalid("that was not a SubmitRequest") from error
+        return first.header
 
 
 def _challenges_message(listed: list[challenges.Challenge]) -> pb.Challenges:
@@ -127,4 +138,6 @@ def _challenges_message(listed: list[challenges.Challenge]) -> pb.Challenges:
 
 def _message(listed: bots.Versions) -> pb.BotVersions:
     versions = [pb.BotVersion(**version._asdict()) for version in listed.versions]
-    return pb.BotVersions(bot=listed.bot, versions=versions, paused_reason=listed.paused_reason)
+    return pb.BotVersions(
+        bot=listed.bot, versions=versions, paused_reason=listed.paused_reason, competition_id=listed.competition_id
+    )

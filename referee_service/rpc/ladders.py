@@ -7,16 +7,18 @@ from dataclasses import asdict
 import msgspec
 
 from ladder import limits
+from ladder.actions.access import seen_by
 from ladder.errors import OverLimit
 from ladder.read_models.exports import ExportPage
 from ladder.read_models.matches import Match
 from ladder.read_models.progress import progress_of
+from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database
 from ladder.store.matches import matches, searching
 from ladder.store.matches.spectator import Frame, Spectator
 from ladder.store.ratings import ladders, ratings
 from referee_service.messages import ladder_message, match_message
-from referee_service.rpc.dispatch import Context, in_thread, public
+from referee_service.rpc.dispatch import Context, in_thread, token_optional
 from showring.v1 import ladders_pb2 as pb
 from showring.v1.play_pb2 import Seen
 
@@ -30,22 +32,22 @@ class Ladders:
         self._database = database
         self._watchers = 0
 
-    @public
-    def ListLadders(self, request: pb.ListLaddersRequest) -> pb.ListLaddersResponse:
-        with self._database.read() as connection:
+    @token_optional
+    def ListLadders(self, request: pb.ListLaddersRequest, caller: Caller | None) -> pb.ListLaddersResponse:
+        with seen_by(self._database, caller).read() as connection:
             return pb.ListLaddersResponse(ladders=map(ladder_message, ladders.current(connection)))
 
-    @public
-    def GetStandings(self, request: pb.GetStandingsRequest) -> pb.Standings:
-        with self._database.read() as connection:
+    @token_optional
+    def GetStandings(self, request: pb.GetStandingsRequest, caller: Caller | None) -> pb.Standings:
+        with seen_by(self._database, caller).read() as connection:
             ladder = ladders.find(connection, request.ladder, request.season)
             rows = ratings.standings_of(connection, ladder.id, limits.page_size(request.page_size), request.offset)
             house = ratings.of_the_house(connection, ladder.id)
         return pb.Standings(ladder=ladder_message(ladder), rows=[_standing_message(row, house) for row in rows])
 
-    @public
-    def ListMatches(self, request: pb.ListMatchesRequest) -> pb.ListMatchesResponse:
-        with self._database.read() as connection:
+    @token_optional
+    def ListMatches(self, request: pb.ListMatchesRequest, caller: Caller | None) -> pb.ListMatchesResponse:
+        with seen_by(self._database, caller).read() as connection:
             ladder = ladders.find(connection, request.ladder, request.season)
             paging = limits.page_size(request.page_size), request.before_id
             if request.bot or request.rival or request.result:
@@ -54,41 +56,41 @@ class Ladders:
                 page = matches.of_ladder(connection, ladder.id, *paging)
         return pb.ListMatchesResponse(matches=[match_message(Match.of(match)) for match in page])
 
-    @public
-    def GetMatch(self, request: pb.MatchRequest) -> pb.Match:
-        with self._database.read() as connection:
+    @token_optional
+    def GetMatch(self, request: pb.MatchRequest, caller: Caller | None) -> pb.Match:
+        with seen_by(self._database, caller).read() as connection:
             return match_message(Match.read(connection, request.match_id))
 
-    @public
-    def GetReplay(self, request: pb.MatchRequest) -> pb.Replay:
-        with self._database.read() as connection:
+    @token_optional
+    def GetReplay(self, request: pb.MatchRequest, caller: Caller | None) -> pb.Replay:
+        with seen_by(self._database, caller).read() as connection:
             replay = matches.replay_of(connection, matches.get(connection, request.match_id))
         return pb.Replay(replay_json=msgspec.json.encode(replay).decode())
 
-    @public
-    def ExportMatches(self, request: pb.ExportMatchesRequest) -> pb.ExportPage:
+    @token_optional
+    def ExportMatches(self, request: pb.ExportMatchesRequest, caller: Caller | None) -> pb.ExportPage:
         min_rating = request.min_rating if request.HasField("min_rating") else None
-        with self._database.snapshot() as connection:
+        with seen_by(self._database, caller).snapshot() as connection:
             page = ExportPage.read(connection, request.ladder, request.season, request.after, request.bots, min_rating)
         return pb.ExportPage(**asdict(page))
 
-    @public
-    async def WatchMatch(self, request: pb.MatchRequest, context: Context) -> None:
+    @token_optional
+    async def WatchMatch(self, request: pb.MatchRequest, context: Context, caller: Caller | None) -> None:
         if self._watchers >= limits.WATCHERS:
             raise OverLimit(f"a referee takes {limits.WATCHERS} watchers at once; try again later")
         self._watchers += 1
         try:
             spectator = Spectator(request.match_id)
             while not spectator.over:
-                frames = await in_thread(self._catch_up, spectator)
+                frames = await in_thread(self._catch_up, spectator, caller)
                 for frame in frames:
                     await context.write(_frame_message(frame))
                 await asyncio.sleep(0 if spectator.over else WATCH_SECONDS)
         finally:
             self._watchers -= 1
 
-    def _catch_up(self, spectator: Spectator) -> list[Frame]:
-        with self._database.read() as connection:
+    def _catch_up(self, spectator: Spectator, caller: Caller | None) -> list[Frame]:
+        with seen_by(self._database, caller).read() as connection:
             return spectator.catch_up(connection)
 
 
@@ -108,5 +110,6 @@ def _standing_message(row: ratings.Standing, house: Mapping[str, float]) -> pb.S
         provisional=row.fit.provisional,
         version=row.version,
         retired=row.retired,
+        baseline=row.baseline,
         **progress_of(row, house)._asdict(),
     )

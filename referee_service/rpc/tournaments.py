@@ -4,6 +4,7 @@ from datetime import datetime
 
 from ladder import limits
 from ladder.actions import tournaments
+from ladder.actions.access import seen_by
 from ladder.read_models.rounds import Fixture, Pairing, Round
 from ladder.read_models.tournaments import Standing, Summary, Tournament
 from ladder.store.accounts.accounts import Caller
@@ -11,7 +12,7 @@ from ladder.store.db.database import Database
 from ladder.store.tournaments.tournaments import page
 from ladder.tournaments.times import in_iso
 from referee_service.messages import setup_message
-from referee_service.rpc.dispatch import public
+from referee_service.rpc.dispatch import token_optional
 from showring.v1 import tournaments_pb2 as pb
 
 
@@ -25,46 +26,57 @@ class Tournaments:
         self, request: pb.CreateTournamentRequest, caller: Caller | None
     ) -> pb.CreateTournamentResponse:
         created = tournaments.create(self._database, caller, request.definition_json, dry_run=request.dry_run)
+        return self._created(caller, created)
+
+    def RerunTournament(self, request: pb.TournamentRequest, caller: Caller | None) -> pb.CreateTournamentResponse:
+        return self._created(caller, tournaments.rerun(self._database, caller, request.tournament_id))
+
+    @token_optional
+    def ListTournaments(self, request: pb.ListTournamentsRequest, caller: Caller | None) -> pb.ListTournamentsResponse:
+        with seen_by(self._database, caller).read() as connection:
+            found = page(connection, limits.page_size(request.page_size), request.before_id)
+        return pb.ListTournamentsResponse(tournaments=[_summary(Summary.of(each)) for each in found])
+
+    @token_optional
+    def GetTournament(self, request: pb.TournamentRequest, caller: Caller | None) -> pb.Tournament:
+        return self._whole(caller, request.tournament_id)
+
+    def EnterTournament(self, request: pb.EntryRequest, caller: Caller | None) -> pb.Tournament:
+        tournaments.enter(self._database, caller, request.tournament_id, request.bot)
+        return self._whole(caller, request.tournament_id)
+
+    def WithdrawFromTournament(self, request: pb.EntryRequest, caller: Caller | None) -> pb.Tournament:
+        tournaments.withdraw(self._database, caller, request.tournament_id, request.bot)
+        return self._whole(caller, request.tournament_id)
+
+    def DisqualifyEntrant(self, request: pb.DisqualifyEntrantRequest, caller: Caller | None) -> pb.Tournament:
+        reason = None if request.lift else request.reason
+        tournaments.disqualify(self._database, caller, request.tournament_id, request.bot, reason)
+        return self._whole(caller, request.tournament_id)
+
+    def PauseTournament(self, request: pb.TournamentRequest, caller: Caller | None) -> pb.Tournament:
+        tournaments.pause(self._database, caller, request.tournament_id)
+        return self._whole(caller, request.tournament_id)
+
+    def ResumeTournament(self, request: pb.TournamentRequest, caller: Caller | None) -> pb.Tournament:
+        tournaments.resume(self._database, caller, request.tournament_id)
+        return self._whole(caller, request.tournament_id)
+
+    def CancelTournament(self, request: pb.TournamentRequest, caller: Caller | None) -> pb.Tournament:
+        tournaments.cancel(self._database, caller, request.tournament_id)
+        return self._whole(caller, request.tournament_id)
+
+    def _created(self, caller: Caller | None, created: tournaments.Created) -> pb.CreateTournamentResponse:
         definition = created.definition
         return pb.CreateTournamentResponse(
-            tournament=self._whole(created.id) if created.id else None,
+            tournament=self._whole(caller, created.id) if created.id else None,
             starts=[in_iso(start, definition.plan.timezone) for start in definition.starts],
             match_count=created.match_count,
             remarks=definition.remarks,
         )
 
-    @public
-    def ListTournaments(self, request: pb.ListTournamentsRequest) -> pb.ListTournamentsResponse:
-        with self._database.read() as connection:
-            found = page(connection, limits.page_size(request.page_size), request.before_id)
-        return pb.ListTournamentsResponse(tournaments=[_summary(Summary.of(each)) for each in found])
-
-    @public
-    def GetTournament(self, request: pb.TournamentRequest) -> pb.Tournament:
-        return self._whole(request.tournament_id)
-
-    def EnterTournament(self, request: pb.EntryRequest, caller: Caller | None) -> pb.Tournament:
-        tournaments.enter(self._database, caller, request.tournament_id, request.bot)
-        return self._whole(request.tournament_id)
-
-    def WithdrawFromTournament(self, request: pb.EntryRequest, caller: Caller | None) -> pb.Tournament:
-        tournaments.withdraw(self._database, caller, request.tournament_id, request.bot)
-        return self._whole(request.tournament_id)
-
-    def PauseTournament(self, request: pb.TournamentRequest, caller: Caller | None) -> pb.Tournament:
-        tournaments.pause(self._database, caller, request.tournament_id)
-        return self._whole(request.tournament_id)
-
-    def ResumeTournament(self, request: pb.TournamentRequest, caller: Caller | None) -> pb.Tournament:
-        tournaments.resume(self._database, caller, request.tournament_id)
-        return self._whole(request.tournament_id)
-
-    def CancelTournament(self, request: pb.TournamentRequest, caller: Caller | None) -> pb.Tournament:
-        tournaments.cancel(self._database, caller, request.tournament_id)
-        return self._whole(request.tournament_id)
-
-    def _whole(self, tournament_id: int) -> pb.Tournament:
-        with self._database.snapshot() as connection:
+    def _whole(self, caller: Caller | None, tournament_id: int) -> pb.Tournament:
+        with seen_by(self._database, caller).snapshot() as connection:
             whole = Tournament.read(connection, tournament_id)
         return pb.Tournament(
             summary=_summary(whole),

@@ -22,6 +22,8 @@ class Attendance(Protocol):
     def absences(self) -> int: ...
     @property
     def withdrawn(self) -> bool: ...
+    @property
+    def reason(self) -> str: ...
 
 
 def remarks_on(row: Attendance) -> list[str]:
@@ -29,5 +31,5 @@ def remarks_on(row: Attendance) -> list[str]:
     return [
         *([counted(row.walkovers, "walkover")] if row.walkovers else []),
         *([f"missed {row.absences}"] if row.absences else []),
-        *(["withdrawn"] if row.withdrawn else []),
+        *([f"struck out: {row.reason}"] if row.reason else ["withdrawn"] * row.withdrawn),
     ]

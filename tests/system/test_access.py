@@ -18,7 +18,7 @@ from showring.v1.tournaments_pb2_grpc import TournamentsStub
 CALLERS = ("nobody", "revoked", "other owner", "bot")
 OK, WHO, NO = "OK", "UNAUTHENTICATED", "PERMISSION_DENIED"
 PUBLIC, ANY_TOKEN, FORBIDDEN = (OK, OK, OK, OK), (WHO, WHO, OK, OK), (WHO, WHO, NO, NO)
-#: A token isn't looked at, and the match isn't there.
+#: No token is needed, and the match isn't there.
 PUBLIC_MATCH = ("NOT_FOUND",) * 4, {"match_id": 10**9}
 
 ADAS_BOT = {"game": "hickonomics", "name": "{ada}/prize"}
@@ -32,6 +32,8 @@ TABLE = {
     "Accounts/WhoAmI": (ANY_TOKEN, {}),
     "Accounts/CreateBotToken": ((WHO, WHO, "INVALID_ARGUMENT", NO), ADAS_BOT),
     "Accounts/CreateSignInLink": ((WHO, WHO, OK, NO), {}),
+    "Accounts/RenameAccount": (FORBIDDEN, {"account": "{ada}", "new_name": "{new}"}),
+    "Accounts/EraseAccount": (FORBIDDEN, {"account": "{ada}"}),
     "Admin/Invite": (FORBIDDEN, {"labels": ["one"]}),
     "Admin/SetBanned": (FORBIDDEN, {"account": "{ada}", "banned": True}),
     "Admin/SetRole": (FORBIDDEN, {"account": "{ada}", "role": "organiser"}),
@@ -65,6 +67,8 @@ TABLE = {
     "Tournaments/GetTournament": (PUBLIC, EVENT),
     "Tournaments/EnterTournament": (FORBIDDEN, ENTRY),
     "Tournaments/WithdrawFromTournament": (FORBIDDEN, ENTRY),
+    "Tournaments/DisqualifyEntrant": (FORBIDDEN, {**ENTRY, "reason": "spite"}),
+    "Tournaments/RerunTournament": (FORBIDDEN, EVENT),
     "Tournaments/PauseTournament": (FORBIDDEN, EVENT),
     "Tournaments/ResumeTournament": (FORBIDDEN, EVENT),
     "Tournaments/CancelTournament": (FORBIDDEN, EVENT),

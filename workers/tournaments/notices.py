@@ -45,7 +45,10 @@ def _announce(context: Context, tournament: StoredTournament, streams: Mapping[i
 def _news(connection: Connection, tournament: StoredTournament, streams: Mapping[int, Presence]) -> dict[int, str]:
     entered, plan = entrants.of(connection, tournament), tournament.plan
     title = f'tournament {tournament.id}, "{plan.name}",'
-    guests = {bot.id for bot in bots.of_game(connection, plan.setup.slug) if bot.role != Role.HOUSE}
+    known = [
+        bot for bot in bots.of_game(connection, plan.setup.slug) if bot.competition_id == tournament.competition_id
+    ]
+    guests = {bot.id for bot in known if not (bot.banned or bot.role == Role.HOUSE)}
     start, deadline = (in_words(moment, plan.timezone) for moment in (tournament.starts_at, tournament.entry_closes_at))
     is_open = plan.open_entry and clock.now() < tournament.entry_closes_at
     news = {}

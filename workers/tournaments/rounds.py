@@ -140,7 +140,9 @@ class RoundRunner:
             rounds.set_absent(self._connection, stored, absent, withdrawn, walkover=True)
         elif all(self._roster[bot].free for bot, _ in table):
             rounds.set_absent(self._connection, stored, absent, withdrawn, walkover=False)
-            self._queue(stored, table, is_complete=not absent)
+            # A competition's ladder rates no house bot that isn't a baseline.
+            is_short = bool(self._tournament.competition_id) and len(came) < self._plan.sides
+            self._queue(stored, table, is_complete=not (absent or is_short))
         else:
             self._held.update(bot for bot, _ in table)
         return not table

@@ -9,6 +9,7 @@ from ladder.errors import OverLimit
 from ladder.store.accounts.players import Player
 from ladder.store.ratings import ladders, ratings
 from ladder.store.tournaments import entrants, tournaments
+from ladder.store.tournaments.entrants import Entrant, Entry
 from ladder.store.tournaments.tournaments import StoredTournament, TournamentStatus
 from ladder.tournaments import times
 from ladder.tournaments.definition import count_matches
@@ -33,7 +34,8 @@ def start_or_miss(
             latest if latest > tournament.starts_at else next(times.starts_after(plan.schedule, plan.timezone, now))
         )
         repeat_id = tournaments.create(connection, tournament.account_id, plan, following, tournament.series_id)
-        entrants.add(connection, repeat_id, list(entered) if is_late or not plan.open_entry else [])
+        carried = [each.entry for each in entered.values() if is_late or each.seeded or not plan.open_entry]
+        entrants.add(connection, repeat_id, carried)
     playing = [bot for bot, entrant in entered.items() if not entrant.withdrawn]
     if is_late:
         note = f"it could not start within {plan.lateness_minutes} minutes of its time"
@@ -41,7 +43,7 @@ def start_or_miss(
     elif refusal := _refusal(tournament, len(playing)):
         tournaments.change(connection, tournament, status=TournamentStatus.CANCELLED, note=refusal, ended_at=now)
     else:
-        _seed_and_freeze(connection, tournament, list(entered))
+        _seed_and_freeze(connection, tournament, entered)
         tournaments.change(connection, tournament, status=TournamentStatus.RUNNING, started_at=now)
 
 
@@ -52,10 +54,11 @@ def _last_one_is_running(connection: Connection, tournament: StoredTournament) -
 
 def _enter_all_comers(connection: Connection, tournament: StoredTournament, roster: Mapping[int, Player]) -> None:
     plan, entered = tournament.plan, entrants.of(connection, tournament)
+    house_game = None if tournament.competition_id else plan.setup.slug
     online = [
-        bot
+        Entry(bot)
         for bot, player in roster.items()
-        if bot not in entered and (player.game == plan.setup.slug if player.house else player.ladder == plan.ladder)
+        if bot not in entered and (player.game == house_game if player.house else player.ladder == plan.ladder)
     ]
     entrants.add(connection, tournament.id, online)
 
@@ -68,11 +71,11 @@ def _refusal(tournament: StoredTournament, playing: int) -> str | None:
     return "it had fewer than two entrants" if playing < 2 else None
 
 
-def _seed_and_freeze(connection: Connection, tournament: StoredTournament, bot_ids: list[int]) -> None:
-    """Seeds go by rating, with lots drawn between equals. A gauntlet's challenger stays first."""
+def _seed_and_freeze(connection: Connection, tournament: StoredTournament, entered: Mapping[int, Entrant]) -> None:
+    """A gauntlet's challenger and any given seeds come first. The rest go by rating, with lots drawn between equals."""
     ladder = ladders.find(connection, tournament.plan.ladder)
     rated = {row.bot_id: row.fit.rating for row in ratings.standings_of(connection, ladder.id)}
-    kept = int(tournament.plan.stages[0].format is Format.GAUNTLET)
-    by_lot = SystemRandom().sample(bot_ids[kept:], len(bot_ids) - kept)
-    seeded = bot_ids[:kept] + sorted(by_lot, key=lambda bot: -rated.get(bot, CENTRE))
-    entrants.freeze(connection, tournament, seeded)
+    challenger = next(iter(entered)) if tournament.plan.stages[0].format is Format.GAUNTLET else None
+    given = [bot for bot, entrant in entered.items() if entrant.seeded or bot == challenger]
+    by_lot = SystemRandom().sample(list(entered.keys() - given), len(entered) - len(given))
+    entrants.freeze(connection, tournament, given + sorted(by_lot, key=lambda bot: -rated.get(bot, CENTRE)))

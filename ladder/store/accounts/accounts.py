@@ -30,6 +30,9 @@ class Role(StrEnum):
     HOUSE = "house"
     #: Of the one account in whose name people play in a browser.
     VISITOR = "visitor"
+    #: Nobody can log in to these two. A competition's team owns its bot, and an erased account only its old results.
+    TEAM = "team"
+    ERASED = "erased"
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,13 +81,17 @@ def set_role(connection: Connection, name: str, role: str) -> None:
 def invite(connection: Connection, labels: Sequence[str]) -> list[str]:
     if not 0 < len(labels) <= limits.INVITATIONS_PER_CALL:
         raise Invalid(f"ask for 1 to {limits.INVITATIONS_PER_CALL:,} invitations at a time")
-    codes = [f"inv_{secrets.token_hex(12)}" for _ in labels]
+    codes = [new_invitation() for _ in labels]
     rows = [
         {"digest": digest_of(code), "label": limits.clean_text(label, "a label", 200), "created_at": clock.now()}
         for code, label in zip(codes, labels, strict=True)
     ]
     connection.execute(sa.insert(invitations), rows)
     return codes
+
+
+def new_invitation() -> str:
+    return f"inv_{secrets.token_hex(12)}"
 
 
 def use_invitation(connection: Connection, code: str, account_id: int) -> None:

@@ -8,9 +8,10 @@ from sqlalchemy import Connection, Row
 
 from ladder import clock, limits
 from ladder.bus import route_key_of
-from ladder.errors import Invalid, NotFound, NotNow, OverLimit
+from ladder.errors import Denied, Invalid, NotFound, NotNow, OverLimit
 from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.ratings import ladders
+from ladder.store.sight import visible
 from ladder.store.tables.people import accounts, bots, versions
 from showring.errors import printable
 from showring.games.catalogue import game_class, is_apart
@@ -19,7 +20,7 @@ READY = "ready"
 #: "owner/name", in a query that joins bots to accounts.
 FULL_NAME = (accounts.c.name + "/" + bots.c.name).label("full_name")
 #: Whether a bot is one that people are shown, in the same kind of query.
-IS_LISTED = ~accounts.c.banned & (accounts.c.role != Role.VISITOR)
+IS_LISTED = ~accounts.c.banned & accounts.c.role.not_in((Role.VISITOR, Role.ERASED))
 
 _NEXT_SESSION = (
     sa.update(bots)
@@ -55,7 +56,8 @@ def find(connection: Connection, full_name: str, game: str) -> Row[Any]:
     """The bot called "owner/name" that plays this game."""
     owner, _, name = printable(full_name).strip().lower().partition("/")
     query = sa.select(bots, FULL_NAME).join(accounts).where(accounts.c.name == owner, bots.c.name == name)
-    if bot := connection.execute(query.where(bots.c.game == printable(game))).first():
+    seen = visible(connection, bots.c.competition_id)
+    if bot := connection.execute(query.where(bots.c.game == printable(game), seen)).first():
         return bot
     raise NotFound(f'no bot called "{printable(full_name)}" plays {printable(game)}; a bot is named owner/name')
 
@@ -76,9 +78,19 @@ def get(connection: Connection, bot_id: int) -> Row[Any]:
 
 
 def of_game(connection: Connection, game: str) -> list[Row[Any]]:
-    """With its owner's role. Banned owners' bots are left out."""
-    query = sa.select(bots, FULL_NAME, accounts.c.role).join(accounts)
-    return list(connection.execute(query.where(bots.c.game == game, IS_LISTED)))
+    """With its owner's role, and whether that is banned."""
+    query = sa.select(bots, FULL_NAME, accounts.c.role, accounts.c.banned).join(accounts)
+    shown = accounts.c.role.not_in((Role.VISITOR, Role.ERASED)), visible(connection, bots.c.competition_id)
+    return list(connection.execute(query.where(bots.c.game == game, *shown)))
+
+
+def exists(connection: Connection, account_id: int, name: str, game: str) -> bool:
+    own = (
+        bots.c.account_id == account_id,
+        bots.c.name == printable(name).strip().lower(),
+        bots.c.game == printable(game),
+    )
+    return connection.scalar(sa.select(bots.c.id).where(*own)) is not None
 
 
 def find_or_create(connection: Connection, account_id: int, name: str, game: str) -> Row[Any]:
@@ -96,12 +108,14 @@ def find_or_create(connection: Connection, account_id: int, name: str, game: str
     return get(connection, bot_id)
 
 
-def add_version(connection: Connection, bot_id: int, label: str, bundle: str | None = None, status: str = READY) -> int:
+def add_version(
+    connection: Connection, bot_id: int, label: str, bundle: str | None = None, status: str = READY, at: float = 0
+) -> int:
     number = (connection.scalar(sa.select(sa.func.max(versions.c.number)).where(versions.c.bot_id == bot_id)) or 0) + 1
     if number > limits.VERSIONS_PER_BOT:
         raise OverLimit(f"a bot may have {limits.VERSIONS_PER_BOT:,} versions; go on under another name")
     values = {"bot_id": bot_id, "number": number, "label": label, "bundle": bundle, "status": status}
-    new = sa.insert(versions).values(created_at=clock.now(), **values)
+    new = sa.insert(versions).values(created_at=at or clock.now(), **values)
     return int(connection.execute(new.returning(versions.c.id)).scalar_one())
 
 
@@ -114,7 +128,7 @@ def activate(connection: Connection, bot_id: int, version_id: int | None, ladder
 def ladder_for(connection: Connection, game: str, name: str) -> str:
     """The ladder that a bot asks to join, if it is one of its game's. A game listed apart may lack its namesake."""
     if is_apart(game) and name in ("", game):
-        opened = [ladder.name for ladder in ladders.current(connection) if ladder.setup.slug == game]
+        opened = [ladder.name for ladder in ladders.open_to_all(connection) if ladder.setup.slug == game]
         if not opened:
             raise NotFound(f"{game} has no ladder here yet; the admin opens one with `showring admin create-ladder`")
         name = game if game in opened else opened[0]
@@ -122,6 +136,16 @@ def ladder_for(connection: Connection, game: str, name: str) -> str:
     if ladder.setup.slug != game:
         raise Invalid(f"the ladder {ladder.name} is for {ladder.setup.slug}, not {game}")
     return ladder.name
+
+
+def ladder_to_join(connection: Connection, bot: Row[Any], name: str) -> ladders.Ladder:
+    """A competition's ladder is for its teams' bots, and they play on no other."""
+    ladder = ladders.find(connection, ladder_for(connection, bot.game, name))
+    if bot.competition_id not in (None, ladder.competition_id):
+        raise Denied(f"{bot.full_name} is a team's bot, and plays only on {bot.ladder}")
+    if ladder.competition_id not in (None, bot.competition_id):
+        raise Denied(f"the ladder {ladder.name} is for the teams of competition {ladder.competition_id}")
+    return ladder
 
 
 def readmit(connection: Connection, caller: Caller, game: str, name: str, label: str, ladder: str) -> Admission | None:
@@ -141,7 +165,7 @@ def admit(connection: Connection, bot: Row[Any], hosted_version_id: int | None, 
     """Count a new stream. A bot that dials in plays as the version with this label, on this ladder."""
     session = connection.execute(_NEXT_SESSION, {"bot": bot.id}).scalar_one()
     if hosted_version_id is None:
-        ladder = ladder_for(connection, bot.game, ladder)
+        ladder = ladder_to_join(connection, bot, ladder).name
         version_id = _dial_in_version(connection, bot, label)
         activate(connection, bot.id, version_id, ladder)
     else:

@@ -1,7 +1,7 @@
 """The bots that could start a match now."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from ladder.bus import Presence, route_key_of
 from ladder.store.accounts.accounts import Role
+from ladder.store.accounts.bots import READY
 from ladder.store.db.database import among
 from ladder.store.hosting import hosts
 from ladder.store.matches import queue
@@ -69,6 +70,19 @@ def read(connection: Connection, present: Mapping[str, Presence]) -> dict[int, P
             is_champion=house and row.name == "champion",
         )
     return roster
+
+
+def include(connection: Connection, roster: dict[int, Player], version_ids: Collection[int]) -> None:
+    """Add the bots of these uploads, if they could run. A competition plays even those that are paused."""
+    closing = sa.exists().where(slots.c.version_id == versions.c.id, slots.c.closing)
+    query = sa.select(bots, versions.c.id.label("version_id"), closing.label("closing")).select_from(bots)
+    query = query.join(accounts).join(versions).where(among(connection, versions.c.id, version_ids))
+    fit = versions.c.status == READY, ~accounts.c.banned, sa.exists().where(hosts.working())
+    rows = [row for row in connection.execute(query.where(*fit)) if row.id not in roster] if version_ids else []
+    busy = queue.open_matches_by_bot(connection) if rows else {}
+    for row in rows:
+        free = 0 if row.closing else max(0, HOSTED_CONCURRENCY - busy.get(row.id, 0))
+        roster[row.id] = Player(row.id, row.version_id, row.account_id, row.game, "", False, True, row.due_at, free)
 
 
 def set_due(connection: Connection, due_at: Mapping[int, float]) -> None:

@@ -7,10 +7,11 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from copy import copy
 from enum import StrEnum
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import sqlalchemy as sa
 from sqlalchemy import Connection, Engine, ExceptionContext, Table
@@ -77,7 +78,9 @@ class Database:
         self.url = _parsed(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._engines: dict[int, Engine] = {}
-        self._full_until = self._clock_checked_until = float("-inf")
+        self.options: dict[str, Any] = {}
+        #: Shared with the copies that `with_options` makes, as the engines and the writer's lock are.
+        self._until = {"disk is full": -inf, "clock is checked": -inf}
         # SQLite's own wait for its one write lock polls, ever more slowly. Threads of one process queue here instead.
         self.writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
 
@@ -91,13 +94,19 @@ class Database:
     def file(self) -> Path | None:
         return Path(str(self.url.database)) if self.is_sqlite else None
 
+    def with_options(self, **options: object) -> Self:
+        """The same database, whose connections carry these as their execution options."""
+        other = copy(self)
+        other.options = self.options | options
+        return other
+
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """Each statement stands alone, and sees all that has been committed."""
         try:
             with self._engine().connect() as connection:
                 self._follow_clock(connection)
-                yield connection
+                yield connection.execution_options(**self.options) if self.options else connection
         except sa.exc.TimeoutError as error:
             raise self.away(error) from error
 
@@ -134,7 +143,7 @@ class Database:
 
     def check(self) -> None:
         """Raise `DatabaseAway` unless it answers, and has had room for all that this process wrote of late."""
-        if time.monotonic() < self._full_until:
+        if time.monotonic() < self._until["disk is full"]:
             raise self._disk_full()
         with self.read() as connection:
             connection.exec_driver_sql("SELECT 1")
@@ -145,7 +154,7 @@ class Database:
 
     def away(self, cause: BaseException) -> DatabaseAway:
         if getattr(cause, "sqlstate", None) == "53100" or getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL":
-            self._full_until = time.monotonic() + FULL_DISK_SECONDS
+            self._until["disk is full"] = time.monotonic() + FULL_DISK_SECONDS
             return self._disk_full()
         return DatabaseAway(f"can't use the database {self}: {str(cause).splitlines()[0]}")
 
@@ -186,9 +195,9 @@ class Database:
             connection.commit()
 
     def _follow_clock(self, connection: Connection) -> None:
-        if not self.is_sqlite and time.monotonic() > self._clock_checked_until:
+        if not self.is_sqlite and time.monotonic() > self._until["clock is checked"]:
             clock.follow(lambda: float(connection.exec_driver_sql("SELECT extract(epoch FROM now())").scalar_one()))
-            self._clock_checked_until = time.monotonic() + CLOCK_CHECK_SECONDS
+            self._until["clock is checked"] = time.monotonic() + CLOCK_CHECK_SECONDS
 
     def _disk_full(self) -> DiskFull:
         return DiskFull(f"can't use the database {self}: its disk is full")

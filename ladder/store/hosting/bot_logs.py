@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder import clock
+from ladder.store.hosting import bundles
 from ladder.store.matches.matches import LARGEST_ID
 from ladder.store.matches.records import Record
 from ladder.store.matches.status import DECIDED
@@ -41,6 +42,8 @@ class Entry(NamedTuple):
 
 def add(connection: Connection, version_id: int, entries: Sequence[tuple[int, bool, str]]) -> None:
     """Add entries, each as (match id, whether it is a fault, text), and drop the version's oldest."""
+    if bundles.is_deleted(connection, version_id):
+        return
     shared = {"version_id": version_id, "time": clock.now()}
     # Postgres can't store a NUL.
     rows = [

@@ -40,7 +40,13 @@ def archive_of(connection: Connection, digest: str) -> bytes:
 
 
 def add_build(connection: Connection, version_id: int, archive: bytes) -> None:
-    upsert(connection, builds, [{"version_id": version_id, "size": len(archive), "archive": archive}])
+    if not is_deleted(connection, version_id):
+        upsert(connection, builds, [{"version_id": version_id, "size": len(archive), "archive": archive}])
+
+
+def is_deleted(connection: Connection, version_id: int) -> bool:
+    """Its owner may have been erased while a host was running it."""
+    return bool(connection.scalar(sa.select(versions.c.status == DELETED).where(versions.c.id == version_id)))
 
 
 def build_of(connection: Connection, version_id: int) -> bytes | None:

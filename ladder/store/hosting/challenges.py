@@ -20,6 +20,7 @@ _MATCH = play.matches.c
 _IS_CHALLENGE = _MATCH.kind == MatchKind.CHALLENGE
 _VERSIONS = (
     sa.select(versions, FULL_NAME, bots.c.account_id, bots.c.active_version_id, accounts.c.banned, uploads.c.draft)
+    .add_columns(bots.c.competition_id, accounts.c.role, uploads.c.late)
     .add_columns(sa.func.coalesce(uploads.c.ladder, bots.c.ladder).label("ladder"))
     .select_from(versions.join(bots).join(accounts).outerjoin(uploads))
 )
@@ -30,7 +31,9 @@ def version_named(connection: Connection, name: str, game: str, account_id: int)
     named = versions_of(connection, versions_named(connection, name, game))
     if "@" not in name:
         active = [v for v in named if v.id == v.active_version_id]
-        named = active or [v for v in named if v.account_id == account_id and v.bundle and v.status == READY]
+        named = active or [
+            v for v in named if v.account_id == account_id and v.bundle and v.status == READY and not v.late
+        ]
     if not named:
         raise NotNow(f"{name.strip()} has no active version")
     version = named[0]
@@ -49,7 +52,9 @@ def versions_of(connection: Connection, ids: Collection[int]) -> Sequence[Row[An
 def why_unfit(version: Row[Any]) -> str | None:
     name = f"{version.full_name}@{version.number}"
     if version.banned:
-        return f"the owner of {name} is banned"
+        return f"the team of {name} is disqualified" if version.competition_id else f"the owner of {name} is banned"
+    if version.late:
+        return f"{name} arrived after the deadline, and the staff have not accepted it"
     if version.status != READY:
         return f"{name} has not passed its trial, or its files were deleted"
     return None if version.bundle or version.id == version.active_version_id else f"{name} no longer dials in"

@@ -1,12 +1,12 @@
 """Uploaded versions: storing one, its trial, and choosing which one plays."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy import Connection, Row
 
-from ladder import limits
+from ladder import clock, limits
 from ladder.errors import NotFound, NotNow, OverLimit
 from ladder.isolation import isolated
 from ladder.store.accounts import bots
@@ -16,7 +16,6 @@ from ladder.store.matches import matches, queue
 from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.queue import Order
 from ladder.store.matches.status import DECIDED, OPEN, MatchKind
-from ladder.store.ratings import ladders
 from ladder.store.tables import people, play
 from ladder.store.tables.hosting import slots, uploads
 from ladder.store.tables.people import versions
@@ -47,14 +46,18 @@ def add(
     account_mb: int = DEFAULT_UPLOAD_LIMITS.account_mb,
     *,
     draft: bool = False,
+    arrived_at: float = 0,
+    late: bool = False,
 ) -> int:
     """Store a checked archive as a new version, and queue its trial. Return the version's id."""
     digest = bundles.add(connection, archive)
     label = limits.clean_text(label, "a version label", limits.LABEL_LENGTH) or digest[:10]
-    ladder = ladders.find(connection, bots.ladder_for(connection, bot.game, ladder_name or bot.ladder))
-    version_id = bots.add_version(connection, bot.id, label, digest, ON_TRIAL)
+    ladder = bots.ladder_to_join(connection, bot, ladder_name or bot.ladder)
+    arrived_at = arrived_at or clock.now()
+    version_id = bots.add_version(connection, bot.id, label, digest, ON_TRIAL, arrived_at)
     _check_allowance(connection, bot.account_id, account_mb)
-    connection.execute(sa.insert(uploads).values(version_id=version_id, ladder=ladder.name, draft=draft))
+    new = sa.insert(uploads).values(version_id=version_id, ladder=ladder.name, draft=draft)
+    connection.execute(new.values(late=late, chosen_at=arrived_at))
     players = [(bot.id, version_id)] * ladder.setup.seats
     queue.add(connection, [Order(ladder.setup_id, players, None, MatchKind.TRIAL, version_id)])
     return version_id
@@ -70,7 +73,10 @@ def get(connection: Connection, version_id: int) -> Row[Any]:
 
 def versions_of(connection: Connection, bot_id: int) -> list[Row[Any]]:
     """Newest first, with those that dial in."""
-    query = sa.select(versions, uploads.c.reason, uploads.c.draft).outerjoin(uploads).where(versions.c.bot_id == bot_id)
+    query = sa.select(
+        versions, uploads.c.reason, uploads.c.draft, uploads.c.late, uploads.c.chosen_at, uploads.c.ladder
+    )
+    query = query.outerjoin(uploads).where(versions.c.bot_id == bot_id)
     return list(connection.execute(query.order_by(versions.c.number.desc())))
 
 
@@ -91,6 +97,12 @@ def judge_trials(connection: Connection) -> None:
                 _give_verdict(connection, upload, _shortcoming(connection, trial))
 
 
+def activate(connection: Connection, upload: Row[Any]) -> None:
+    bots.activate(connection, upload.bot_id, upload.id, upload.ladder)
+    latest = sa.select(sa.func.max(play.matches.c.id)).scalar_subquery()
+    _change(connection, upload, forgiven_through=latest, draft=False, reason="")
+
+
 def roll_back(connection: Connection, bot: Row[Any], number: int) -> None:
     """Activate the version with this number, or with 0 the last good one before the active one."""
     known = versions_of(connection, bot.id)
@@ -107,7 +119,8 @@ def roll_back(connection: Connection, bot: Row[Any], number: int) -> None:
         raise NotNow(f"the files of version {number} were deleted; submit them again")
     if chosen.status != bots.READY:
         raise NotNow(f"version {number} has not passed its trial")
-    _activate(connection, get(connection, chosen.id))
+    activate(connection, upload := get(connection, chosen.id))
+    _change(connection, upload, chosen_at=clock.now())
 
 
 def promote(connection: Connection, bot: Row[Any], number: int) -> None:
@@ -120,11 +133,18 @@ def promote(connection: Connection, bot: Row[Any], number: int) -> None:
     roll_back(connection, bot, drafts[0])
 
 
-def delete(connection: Connection, bot: Row[Any], numbers: Collection[int], keep: int | None) -> None:
-    """Delete the files of these versions, and with `keep`, of all but that many of the newest that can be spared."""
+def delete(
+    connection: Connection, bot: Row[Any], numbers: Collection[int], keep: int | None, needed: Mapping[int, str]
+) -> None:
+    """Delete the files of these versions, and with `keep`, of all but that many of the newest that can be spared.
+
+    `needed` says, by version id, why a competition can't spare one.
+    """
     stored = {v.number: v for v in versions_of(connection, bot.id) if v.bundle}
     uses = {
-        number: _use_of(connection, bot, version) for number, version in stored.items() if version.status != DELETED
+        number: _use_of(connection, bot, version) or needed.get(version.id)
+        for number, version in stored.items()
+        if version.status != DELETED
     }
     for number in numbers:
         if number not in stored:
@@ -162,12 +182,12 @@ def pause(connection: Connection, version_id: int, reason: str) -> None:
     if connection.execute(sa.update(people.bots).where(_playing(upload)).values(paused_reason=reason)).rowcount:
         _change(connection, upload, reason=reason)
         if good := [v for v in _passed_before(versions_of(connection, upload.bot_id), upload.id) if not v.reason]:
-            _activate(connection, get(connection, good[0].id))
+            activate(connection, get(connection, good[0].id))
             bot_logs.add(connection, version_id, [(0, True, f"version {good[0].number} has taken over: {reason}")])
 
 
 def _passed_before(known: list[Row[Any]], version_id: int) -> list[Row[Any]]:
-    return [v for v in known if v.id < version_id and v.bundle and v.status == bots.READY and not v.draft]
+    return [v for v in known if v.id < version_id and v.bundle and v.status == bots.READY and not (v.draft or v.late)]
 
 
 def _playing(upload: Row[Any]) -> sa.ColumnElement[bool]:
@@ -214,16 +234,18 @@ def _shortcoming(connection: Connection, trial: StoredMatch) -> str:
 def _give_verdict(connection: Connection, upload: Row[Any], reason: str) -> None:
     status = FAILED if reason else bots.READY
     connection.execute(sa.update(versions).where(versions.c.id == upload.id).values(status=status))
-    _change(connection, upload, on_trial=False, reason=reason)
-    overtaken = (bots.get(connection, upload.bot_id).active_version_id or 0) > upload.id
-    if not (reason or overtaken or upload.draft):
-        _activate(connection, upload)
+    _change(connection, upload, on_trial=False, reason=reason, chosen_at=None if reason else upload.chosen_at)
+    if not (reason or upload.draft or upload.late or _is_overtaken(connection, upload)):
+        activate(connection, upload)
 
 
-def _activate(connection: Connection, upload: Row[Any]) -> None:
-    bots.activate(connection, upload.bot_id, upload.id, upload.ladder)
-    latest = sa.select(sa.func.max(play.matches.c.id)).scalar_subquery()
-    _change(connection, upload, forgiven_through=latest, draft=False, reason="")
+def _is_overtaken(connection: Connection, upload: Row[Any]) -> bool:
+    """A team's bot goes by the time of choosing, so that it practises with the version that counts."""
+    bot = bots.get(connection, upload.bot_id)
+    if bot.competition_id is None:
+        return bool((bot.active_version_id or 0) > upload.id)
+    active = [v for v in versions_of(connection, bot.id) if v.id == bot.active_version_id and v.bundle]
+    return any(v.chosen_at > upload.chosen_at for v in active)
 
 
 def _change(connection: Connection, upload: Row[Any], **values: object) -> None:

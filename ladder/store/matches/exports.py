@@ -10,6 +10,7 @@ from ladder.store.db.database import among
 from ladder.store.matches import matches as stored
 from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.records import Record
+from ladder.store.matches.status import DECIDED, UNLISTED
 from ladder.store.tables.play import matches, seats
 from ladder.store.tables.ratings import version_ratings
 
@@ -44,3 +45,14 @@ def rated_within(
     for match_id, order, record in rows:
         match = by_id[match_id]
         yield Rated(order, match, Record.unpack(record), [ratings[seat.version_id] for seat in match.seats])
+
+
+def of_competition(
+    connection: Connection, competition_id: int, after: int, limit: int
+) -> list[tuple[StoredMatch, Record]]:
+    """A page of its finished matches but for the unlisted kinds, in order of id."""
+    own = matches.c.competition_id == competition_id, matches.c.status.in_(DECIDED), matches.c.kind.not_in(UNLISTED)
+    page = stored.where(connection, *own, matches.c.id > after, limit=limit)
+    ids = among(connection, matches.c.id, [match.id for match in page])
+    records = dict(connection.execute(sa.select(matches.c.id, matches.c.record).where(ids)).all())
+    return [(match, Record.unpack(records[match.id])) for match in page]

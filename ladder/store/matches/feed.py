@@ -34,6 +34,7 @@ def number_ended(connection: Connection) -> int:
 def after(connection: Connection, cursor: int, limit: int) -> tuple[list[StoredMatch], int]:
     """The matches that follow a cursor, but for the unlisted kinds, and the cursor that follows them."""
     later = sa.select(_MATCH.id, _MATCH.result_order).where(_MATCH.result_order > cursor, _MATCH.kind.not_in(UNLISTED))
+    later = later.where(matches.seen(connection))
     numbers: dict[int, int] = dict(connection.execute(later.order_by(_MATCH.result_order).limit(limit)).all())
     found = matches.where(connection, _MATCH.id.in_(numbers))
     return sorted(found, key=lambda match: numbers[match.id]), max(numbers.values(), default=cursor)

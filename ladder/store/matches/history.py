@@ -66,7 +66,9 @@ def matches_of(
     connection: Connection, bot_id: int, limit: int, before_id: int = 0, ladder_id: int | None = None
 ) -> list[StoredMatch]:
     """A page of a bot's matches, newest first: of every kind, or those that one season has rated."""
-    return matches.by_ids(connection, connection.scalars(_newest(bot_id, before_id, ladder_id).limit(limit)).all())
+    seen = sa.select(matches.seen(connection)).where(_MATCH.id == _SEAT.match_id).scalar_subquery()
+    ids = _newest(bot_id, before_id, ladder_id).where(seen)
+    return matches.by_ids(connection, connection.scalars(ids.limit(limit)).all())
 
 
 def latest_thinking(connection: Connection, bot_ids: Collection[int]) -> tuple[float | None, float]:

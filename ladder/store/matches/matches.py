@@ -20,6 +20,7 @@ from ladder.store.db.database import among
 from ladder.store.matches import setups
 from ladder.store.matches.records import Record
 from ladder.store.matches.status import DECIDED, OPEN, MatchKind, Status
+from ladder.store.sight import visible
 from ladder.store.tables.people import accounts, bots, versions
 from ladder.store.tables.play import matches, seats
 from showring.games import Game, Outcome
@@ -69,6 +70,7 @@ class StoredMatch:
     void_reason: str | None
     created_at: float
     ended_at: float | None
+    competition_id: int | None = None
 
     @property
     def game(self) -> Game:
@@ -84,11 +86,16 @@ class StoredMatch:
         return sha256(self.seed.encode()).hexdigest()
 
 
+def seen(connection: Connection) -> ColumnElement[bool]:
+    """For a query that picks a page of ids, which `where` would otherwise leave short."""
+    return visible(connection, matches.c.competition_id)
+
+
 def where(
     connection: Connection, *conditions: ColumnElement[bool], limit: int | None = 1_000, newest_first: bool = False
 ) -> list[StoredMatch]:
     order = matches.c.id.desc() if newest_first else matches.c.id
-    rows = connection.execute(_FACTS.where(*conditions).order_by(order).limit(limit)).all()
+    rows = connection.execute(_FACTS.where(*conditions, seen(connection)).order_by(order).limit(limit)).all()
     if not rows:
         return []
     seat_rows = defaultdict(list)
@@ -196,6 +203,7 @@ def _stored(row: Row[Any], setup: Setup, seat_rows: list[Row[Any]]) -> StoredMat
         void_reason=row.reason if row.status == Status.VOID else None,
         created_at=row.created_at,
         ended_at=row.ended_at,
+        competition_id=row.competition_id,
     )
 
 

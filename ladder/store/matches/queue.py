@@ -9,8 +9,10 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder import clock, limits
+from ladder.store.db.database import among
 from ladder.store.matches import setups
 from ladder.store.matches.status import OPEN, MatchKind, Status
+from ladder.store.tables.people import bots
 from ladder.store.tables.play import matches, seats
 from showring.games.catalogue import game_class
 
@@ -33,6 +35,7 @@ def add(connection: Connection, orders: Sequence[Order]) -> list[int]:
         return []
     known, now = setups.by_id(connection), clock.now()
     by_seed = {secrets.token_hex(16): order for order in orders}
+    owners = _competitions_of(connection, {bot_id for order in orders for bot_id, _ in order.players})
     rows = [
         {
             "status": Status.QUEUED,
@@ -40,6 +43,7 @@ def add(connection: Connection, orders: Sequence[Order]) -> list[int]:
             "fixture": order.fixture,
             "setup_id": order.setup_id,
             "ladder_id": order.ladder_id,
+            "competition_id": next((owners[bot_id] for bot_id, _ in order.players if bot_id in owners), None),
             "rules_version": game_class(known[order.setup_id].slug).rules_version,
             "seed": seed,
             "attempt": order.attempt,
@@ -95,3 +99,9 @@ def open_matches_by_bot(connection: Connection) -> Counter[int]:
     open_ids = sa.select(matches.c.id).where(matches.c.status.in_(OPEN), matches.c.kind != MatchKind.CASUAL)
     seated = sa.select(seats.c.bot_id, sa.func.count(seats.c.match_id.distinct())).where(seats.c.match_id.in_(open_ids))
     return Counter(dict(connection.execute(seated.group_by(seats.c.bot_id)).all()))
+
+
+def _competitions_of(connection: Connection, bot_ids: Collection[int]) -> dict[int, int]:
+    """By bot, for those that are teams'."""
+    query = sa.select(bots.c.id, bots.c.competition_id).where(bots.c.competition_id.is_not(None))
+    return dict(connection.execute(query.where(among(connection, bots.c.id, bot_ids))).all())

@@ -10,6 +10,8 @@ class MatchKind(StrEnum):
     CHALLENGE = "challenge"
     #: A person against a bot, in a browser.
     CASUAL = "casual"
+    #: A team against one of its competition's baselines, for its grade.
+    BASELINE = "baseline"
 
 
 class Status(StrEnum):

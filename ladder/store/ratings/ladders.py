@@ -12,6 +12,7 @@ from ladder.setup import Setup
 from ladder.store.db.database import insert_into
 from ladder.store.matches import setups
 from ladder.store.matches.status import UNSETTLED
+from ladder.store.sight import visible
 from ladder.store.tables.play import ladders, matches
 from showring import games
 from showring.errors import printable, suggest
@@ -37,6 +38,7 @@ class Ladder:
     struck: int
     #: By seat. Empty before the first fit, and in a cooperative game.
     seat_advantages: tuple[Advantage, ...] = ()
+    competition_id: int | None = None
 
     @property
     def matches(self) -> int:
@@ -45,7 +47,8 @@ class Ladder:
 
 
 def where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ladder]:
-    rows = connection.execute(sa.select(ladders).where(*conditions).order_by(ladders.c.name, ladders.c.season)).all()
+    query = sa.select(ladders).where(*conditions, visible(connection, ladders.c.competition_id))
+    rows = connection.execute(query.order_by(ladders.c.name, ladders.c.season)).all()
     known = setups.by_id(connection)
     return [
         Ladder(
@@ -60,6 +63,7 @@ def where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ladd
             r.rated,
             r.struck,
             tuple(Advantage(*each) for each in r.seat_advantages or ()),
+            r.competition_id,
         )
         for r in rows
     ]
@@ -68,6 +72,21 @@ def where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ladd
 def current(connection: Connection) -> list[Ladder]:
     """The open season of each ladder."""
     return where(connection, _OPEN)
+
+
+def open_to_all(connection: Connection) -> list[Ladder]:
+    return where(connection, _OPEN, ladders.c.competition_id.is_(None))
+
+
+def exists(connection: Connection, name: str) -> bool:
+    """Whether the name is taken, even by one that is hidden."""
+    return connection.scalar(sa.select(ladders.c.id).where(ladders.c.name == name).limit(1)) is not None
+
+
+def usual_setup(connection: Connection, game: str) -> Setup:
+    """That of the game's own ladder, or else of its defaults."""
+    own = [each.setup for each in where(connection, _OPEN, ladders.c.name == game) if each.setup.slug == game]
+    return own[0] if own else Setup.of(games.load(game), Clock())
 
 
 def by_ids(connection: Connection, ids: Collection[int]) -> list[Ladder]:
@@ -85,9 +104,11 @@ def find(connection: Connection, name: str, season: int = 0) -> Ladder:
     return seasons[season - 1] if season else seasons[-1]
 
 
-def create(connection: Connection, name: str, setup: Setup, shared_owners: bool = False) -> Ladder:
+def create(
+    connection: Connection, name: str, setup: Setup, shared_owners: bool = False, competition_id: int | None = None
+) -> Ladder:
     name = limits.clean_name(name, "a ladder")
-    if not _insert(connection, name, 1, setups.id_of(connection, setup), shared_owners):
+    if not _insert(connection, name, 1, setups.id_of(connection, setup), shared_owners, competition_id):
         raise AlreadyExists(f'there is a ladder called "{name}" already')
     return find(connection, name)
 
@@ -116,7 +137,9 @@ def start_season(connection: Connection, name: str) -> Ladder:
     old = find(connection, name)
     setup = Setup.of(games.load(old.setup.slug), old.setup.clock) if old.setup.problem else old.setup
     connection.execute(sa.update(ladders).where(ladders.c.id == old.id).values(closed_at=clock.now()))
-    _insert(connection, old.name, old.season + 1, setups.id_of(connection, setup), old.shared_owners)
+    _insert(
+        connection, old.name, old.season + 1, setups.id_of(connection, setup), old.shared_owners, old.competition_id
+    )
     new = set_paused(connection, name, old.paused)
     if setup == old.setup:
         unsettled = sa.update(matches).where(matches.c.status.in_(UNSETTLED), matches.c.ladder_id == old.id)
@@ -124,7 +147,14 @@ def start_season(connection: Connection, name: str) -> Ladder:
     return new
 
 
-def _insert(connection: Connection, name: str, season: int, setup_id: int, shared_owners: bool) -> bool:
+def _insert(
+    connection: Connection,
+    name: str,
+    season: int,
+    setup_id: int,
+    shared_owners: bool,
+    competition_id: int | None = None,
+) -> bool:
     values = {"name": name, "season": season, "setup_id": setup_id, "shared_owners": shared_owners}
-    new = insert_into(connection, ladders).values(created_at=clock.now(), **values).on_conflict_do_nothing()
-    return connection.scalar(new.returning(ladders.c.id)) is not None
+    new = insert_into(connection, ladders).values(created_at=clock.now(), competition_id=competition_id, **values)
+    return connection.scalar(new.on_conflict_do_nothing().returning(ladders.c.id)) is not None

@@ -17,10 +17,14 @@ from ladder.store.tables.ratings import standings, version_ratings
 from showring.rating.scale import NEWCOMER, Advantage, Rating, successor_of
 
 _FIT = (version_ratings.c.rating, version_ratings.c.interval, version_ratings.c.matches)
+_BEST_FIRST = (version_ratings.c.rating.desc(), standings.c.elo.desc(), standings.c.bot_id)
+_IS_BASELINE = ladders.c.competition_id.is_not(None) & bots.c.competition_id.is_(None)
+_RANK = sa.func.sum(sa.case((_IS_BASELINE, 0), else_=1)).over(order_by=_BEST_FIRST)
 _STANDINGS = (
     sa.select(standings, FULL_NAME, versions.c.number, *_FIT[:2], version_ratings.c.matches.label("version_matches"))
-    .add_columns(bots.c.active_version_id, accounts.c.role)
+    .add_columns(bots.c.active_version_id, accounts.c.role, _IS_BASELINE.label("baseline"), _RANK.label("rank"))
     .select_from(standings)
+    .join(ladders, ladders.c.id == standings.c.ladder_id)
     .join(bots, bots.c.id == standings.c.bot_id)
     .join(accounts)
     .join(versions, versions.c.id == standings.c.version_id)
@@ -28,8 +32,8 @@ _STANDINGS = (
         version_ratings,
         (version_ratings.c.ladder_id == standings.c.ladder_id) & (version_ratings.c.version_id == versions.c.id),
     )
-    .where(~accounts.c.banned)
-    .order_by(version_ratings.c.rating.desc(), standings.c.elo.desc(), standings.c.bot_id)
+    .where(~accounts.c.banned, accounts.c.role != Role.ERASED)
+    .order_by(*_BEST_FIRST)
 )
 
 
@@ -37,6 +41,7 @@ _STANDINGS = (
 class Standing:
     """`fit` is of the version that played last. `elo` and `matches` run on from version to version."""
 
+    #: 0 for a baseline, which takes no place among a competition's teams.
     rank: int
     bot_id: int
     bot: str
@@ -47,14 +52,16 @@ class Standing:
     matches: int
     seat_counts: list[int]
     retired: bool = False
+    #: True of every baseline too.
     house: bool = False
+    baseline: bool = False
 
 
 def standings_of(connection: Connection, ladder_id: int, limit: int | None = None, offset: int = 0) -> list[Standing]:
     rows = connection.execute(_STANDINGS.where(standings.c.ladder_id == ladder_id).limit(limit).offset(offset))
     return [
         Standing(
-            rank,
+            0 if r.baseline else r.rank,
             r.bot_id,
             r.full_name,
             r.version_id,
@@ -63,16 +70,18 @@ def standings_of(connection: Connection, ladder_id: int, limit: int | None = Non
             r.elo,
             r.matches,
             r.seat_counts,
-            r.active_version_id is None,
-            r.role == Role.HOUSE,
+            r.active_version_id is None and not r.baseline,
+            bool(r.baseline or r.role == Role.HOUSE),
+            bool(r.baseline),
         )
-        for rank, r in enumerate(rows, offset + 1)
+        for r in rows
     ]
 
 
 def of_the_house(connection: Connection, ladder_id: int) -> dict[str, float]:
-    """By name, the ratings of the house bots that have played on a ladder, best first."""
-    rows = connection.execute(_STANDINGS.where(standings.c.ladder_id == ladder_id, accounts.c.role == Role.HOUSE))
+    """By name, the ratings of the house bots or baselines that have played on a ladder, best first."""
+    theirs = (accounts.c.role == Role.HOUSE) | _IS_BASELINE
+    rows = connection.execute(_STANDINGS.where(standings.c.ladder_id == ladder_id, theirs))
     return {row.full_name: row.rating for row in rows}
 
 
@@ -82,6 +91,24 @@ def of_versions(connection: Connection, bot_id: int) -> dict[int, Rating]:
     query = sa.select(versions.c.id, *_FIT).select_from(version_ratings.join(versions).join(ladders))
     own = versions.c.bot_id == bot_id, ladders.c.name == name, ladders.c.closed_at.is_(None)
     return {version_id: Rating(*fit) for version_id, *fit in connection.execute(query.where(*own))}
+
+
+def leader_of(connection: Connection, ladder_id: int) -> str | None:
+    best = connection.execute(_STANDINGS.where(standings.c.ladder_id == ladder_id, ~_IS_BASELINE).limit(1)).first()
+    return best.full_name if best else None
+
+
+def on_ladder(connection: Connection, ladder_id: int) -> dict[int, Rating]:
+    """By version."""
+    query = sa.select(version_ratings.c.version_id, *_FIT).where(version_ratings.c.ladder_id == ladder_id)
+    return {version_id: Rating(*fit) for version_id, *fit in connection.execute(query)}
+
+
+def is_fitted(connection: Connection, ladder_id: int) -> bool:
+    """Whether the fit takes in every match that has been rated."""
+    return bool(
+        connection.scalar(sa.select(ladders.c.revision == ladders.c.fitted_revision).where(ladders.c.id == ladder_id))
+    )
 
 
 def welcome(connection: Connection, ladder_id: int, version_ids: Collection[int]) -> None:

@@ -2,8 +2,8 @@
 
 from sqlmodel import SQLModel
 
-from ladder.store.tables import casual, hosting, people, play, ratings, tournaments
+from ladder.store.tables import casual, competitions, hosting, people, play, ratings, tournaments
 
-__all__ = ["casual", "hosting", "metadata", "people", "play", "ratings", "tournaments"]
+__all__ = ["casual", "competitions", "hosting", "metadata", "people", "play", "ratings", "tournaments"]
 
 metadata = SQLModel.metadata

@@ -37,6 +37,10 @@ class Upload(SQLModel, table=True):
     forgiven_through: int = Field(default=0, sa_type=BigInteger)
     #: Passing its trial doesn't make it active.
     draft: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    #: It arrived after its team's deadline, and plays only if the staff accept it.
+    late: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    #: When it arrived, or was last rolled back to or accepted. None once it has failed its trial.
+    chosen_at: float | None = None
 
 
 class Challenge(SQLModel, table=True):

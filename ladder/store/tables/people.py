@@ -45,6 +45,8 @@ class Bot(SQLModel, table=True):
     #: When its pace next allows a ladder match.
     due_at: float = 0.0
     paused_reason: str | None = None
+    #: Set for a team's bot.
+    competition_id: int | None = None
     created_at: float
 
 

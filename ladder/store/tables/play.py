@@ -39,6 +39,8 @@ class Ladder(SQLModel, table=True):
     refit_after: float = 0.0
     #: From the fit: each seat's (points, interval) at the ladder's own size of table.
     seat_advantages: list[list[float]] | None = Field(default=None, sa_type=JSON)
+    #: Set if it is where a competition's teams practise.
+    competition_id: int | None = None
     created_at: float
 
 
@@ -69,6 +71,8 @@ class Match(SQLModel, table=True):
     setup_id: int = Field(foreign_key="setup.id")
     #: The ladder that rates it, if any does.
     ladder_id: int | None = Field(default=None, foreign_key="ladder.id")
+    #: Set if a team's bot has a seat.
+    competition_id: int | None = None
     rules_version: int
     seed: str
     attempt: int = Field(default=1, sa_type=SmallInteger)

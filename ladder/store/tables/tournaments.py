@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, UniqueConstraint
+from sqlalchemy import JSON, UniqueConstraint, false
 from sqlmodel import Field, SQLModel
 
 from ladder.store.tables.columns import NEVER_REUSE_IDS, table_of
@@ -17,6 +17,8 @@ class Tournament(SQLModel, table=True):
     #: For a repeat, the id of the first of its kind.
     series_id: int | None = None
     account_id: int = Field(foreign_key="account.id")
+    #: That of its ladder, if any.
+    competition_id: int | None = None
     #: A `ladder.tournaments.plan.Plan`.
     plan: dict[str, Any] = Field(sa_type=JSON)
     status: str = Field(index=True)
@@ -39,9 +41,13 @@ class Entrant(SQLModel, table=True):
     bot_id: int = Field(primary_key=True, foreign_key="bot.id")
     #: Until the start, the order of entry.
     seed: int
-    #: Frozen at the start.
+    #: Whether it keeps that place among the seeds, whatever its rating.
+    seeded: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    #: Named as it was entered, or else frozen at the start.
     version_id: int | None = Field(default=None, foreign_key="version.id")
     withdrawn: bool = False
+    #: Why the organiser has struck it out.
+    disqualified: str = Field(default="", sa_column_kwargs={"server_default": ""})
     #: Since when this round has waited for it.
     away_since: float | None = None
 

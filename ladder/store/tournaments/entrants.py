@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
 from ladder.store.accounts.bots import FULL_NAME
 from ladder.store.tables.people import accounts, bots, versions
@@ -14,7 +15,7 @@ from ladder.tournaments.formats.model import Field
 
 _ENTRANTS = (
     sa.select(entrants, FULL_NAME, bots.c.account_id, accounts.c.banned, versions.c.number, versions.c.label)
-    .add_columns(versions.c.bundle.is_not(None).label("hosted"))
+    .add_columns(versions.c.bundle.is_not(None).label("hosted"), bots.c.competition_id)
     .select_from(entrants)
     .join(bots, bots.c.id == entrants.c.bot_id)
     .join(accounts)
@@ -23,20 +24,35 @@ _ENTRANTS = (
 )
 
 
+class Entry(NamedTuple):
+    bot_id: int
+    #: With None, whichever is active at the start.
+    version_id: int | None = None
+    #: Those that are seeded come first, in the order of their entry.
+    seeded: bool = False
+
+
 @dataclass(slots=True)
 class Entrant:
     bot_id: int
     name: str
     owner_id: int
     seed: int
-    #: The frozen version: its id, number and label. It has none before the start, or if the bot had none then.
+    #: The frozen version: its id, number and label. Unless one was named, it has none before the start.
     version_id: int | None
     version: int | None
     label: str | None
     hosted: bool
-    #: Also true while its owner is banned.
+    #: Also true while it is struck out of a tournament that hasn't ended.
     withdrawn: bool
     away_since: float | None
+    seeded: bool
+    #: Why it takes no place. Empty if it does.
+    struck_out: str
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.bot_id, self.version_id, self.seeded)
 
 
 def of(connection: Connection, tournament: StoredTournament) -> dict[int, Entrant]:
@@ -51,11 +67,19 @@ def of(connection: Connection, tournament: StoredTournament) -> dict[int, Entran
             r.number,
             r.label,
             bool(r.hosted),
-            r.withdrawn or (r.banned and tournament.status in LIVE),
+            r.withdrawn or (bool(_why_struck_out(r)) and tournament.status in LIVE),
             r.away_since,
+            r.seeded,
+            _why_struck_out(r),
         )
         for r in connection.execute(_ENTRANTS.where(entrants.c.tournament_id == tournament.id))
     }
+
+
+def versions_in(connection: Connection, tournament_id: int | None) -> dict[int, int]:
+    """By bot id, best seed first, the id of its frozen version."""
+    query = sa.select(entrants.c.bot_id, entrants.c.version_id).where(entrants.c.tournament_id == (tournament_id or 0))
+    return dict(connection.execute(query.order_by(entrants.c.seed)).all())
 
 
 def field_of(tournament: StoredTournament, entered: dict[int, Entrant]) -> Field:
@@ -63,13 +87,13 @@ def field_of(tournament: StoredTournament, entered: dict[int, Entrant]) -> Field
     return Field(list(entered), tournament.plan.sides, withdrawn, lots=tournament.started_at or 0)
 
 
-def add(connection: Connection, tournament_id: int, bot_ids: Sequence[int]) -> None:
-    if bot_ids:
+def add(connection: Connection, tournament_id: int, entries: Sequence[Entry]) -> None:
+    if entries:
         last = connection.scalar(
             sa.select(sa.func.max(entrants.c.seed)).where(entrants.c.tournament_id == tournament_id)
         )
-        numbered = enumerate(bot_ids, (last or 0) + 1)
-        rows = [{"tournament_id": tournament_id, "bot_id": bot, "seed": seed} for seed, bot in numbered]
+        numbered = enumerate(entries, (last or 0) + 1)
+        rows = [{"tournament_id": tournament_id, "seed": seed, **entry._asdict()} for seed, entry in numbered]
         connection.execute(sa.insert(entrants), rows)
 
 
@@ -86,9 +110,17 @@ def change(connection: Connection, tournament: StoredTournament, bot_ids: list[i
 
 
 def freeze(connection: Connection, tournament: StoredTournament, seeded: Sequence[int]) -> None:
-    """Seed the bots in this order, and hold each to the version that is active now."""
+    """Seed the bots in this order, and hold each to the version that was named, or else is active now."""
     active = sa.select(bots.c.active_version_id).where(bots.c.id == entrants.c.bot_id).scalar_subquery()
     frozen = sa.update(entrants).where(
         entrants.c.tournament_id == tournament.id, entrants.c.bot_id == sa.bindparam("bot")
     )
-    connection.execute(frozen.values(version_id=active), [{"bot": b, "seed": s} for s, b in enumerate(seeded, 1)])
+    frozen = frozen.values(version_id=sa.func.coalesce(entrants.c.version_id, active))
+    connection.execute(frozen, [{"bot": b, "seed": s} for s, b in enumerate(seeded, 1)])
+
+
+def _why_struck_out(row: Row[Any]) -> str:
+    """Why a team was disqualified is for itself and the staff."""
+    if row.banned:
+        return "its team is disqualified" if row.competition_id else "its owner is banned"
+    return str(row.disqualified)

@@ -9,11 +9,15 @@ import sqlalchemy as sa
 from sqlalchemy import ColumnElement, Connection, Row
 
 from ladder.errors import NotFound
+from ladder.store.ratings import ladders
+from ladder.store.sight import visible
 from ladder.store.tables.people import accounts
 from ladder.store.tables.tournaments import tournaments
 from ladder.tournaments.plan import Plan
 
 LARGEST_ID = (1 << 31) - 1
+#: The start of a note, which an account's name ends.
+CANCELLED_BY = "cancelled by"
 
 _FACTS = sa.select(*(column for column in tournaments.c if column.name != "told"), accounts.c.name).join(accounts)
 
@@ -47,6 +51,7 @@ class StoredTournament:
     starts_at: float
     started_at: float | None
     ended_at: float | None
+    competition_id: int | None = None
 
     @property
     def entry_closes_at(self) -> float:
@@ -63,6 +68,7 @@ def create(connection: Connection, account_id: int, plan: Plan, starts_at: float
         "plan": msgspec.to_builtins(plan),
         "starts_at": starts_at,
         "series_id": series_id,
+        "competition_id": ladders.find(connection, plan.ladder).competition_id,
     }
     new = sa.insert(tournaments).values(status=TournamentStatus.SCHEDULED, referees=[], told={}, **given)
     return int(connection.execute(new.returning(tournaments.c.id)).scalar_one())
@@ -87,7 +93,7 @@ def due_or_running(connection: Connection, now: float) -> list[StoredTournament]
 def page(connection: Connection, limit: int, before_id: int, *statuses: TournamentStatus) -> list[StoredTournament]:
     """Newest first. With no statuses, of any."""
     earlier = tournaments.c.id < min(before_id or LARGEST_ID, LARGEST_ID)
-    query = _FACTS.where(earlier, tournaments.c.status.in_(statuses or list(TournamentStatus)))
+    query = _FACTS.where(earlier, _seen(connection), tournaments.c.status.in_(statuses or list(TournamentStatus)))
     return list(map(_stored, connection.execute(query.order_by(tournaments.c.id.desc()).limit(limit))))
 
 
@@ -113,8 +119,12 @@ def count_by_status(connection: Connection) -> dict[TournamentStatus, int]:
     return {status: counted.get(status, 0) for status in TournamentStatus}
 
 
+def _seen(connection: Connection) -> ColumnElement[bool]:
+    return visible(connection, tournaments.c.competition_id)
+
+
 def _where(connection: Connection, condition: ColumnElement[bool]) -> list[StoredTournament]:
-    return list(map(_stored, connection.execute(_FACTS.where(condition).order_by(tournaments.c.id))))
+    return list(map(_stored, connection.execute(_FACTS.where(condition, _seen(connection)).order_by(tournaments.c.id))))
 
 
 def _stored(row: Row[*tuple[Any, ...]]) -> StoredTournament:
@@ -132,4 +142,5 @@ def _stored(row: Row[*tuple[Any, ...]]) -> StoredTournament:
         starts_at=row.starts_at,
         started_at=row.started_at,
         ended_at=row.ended_at,
+        competition_id=row.competition_id,
     )

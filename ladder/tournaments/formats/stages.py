@@ -1,6 +1,6 @@
 """A whole event: one stage, or a qualifier and a final. `history` holds the rounds of each stage that has begun."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import comb
 
@@ -60,6 +60,12 @@ def overall(tables: Sequence[Sequence[Place]]) -> list[Place]:
     for place in (place for table in reversed(tables) for place in table):
         furthest.setdefault(place.score.entrant, place)
     return _placed((place.stage, place.score) for place in furthest.values())
+
+
+def closed_up(table: Sequence[Place], struck_out: Collection[int]) -> list[Place]:
+    """The others move up, and those that are struck out follow them with a rank of 0."""
+    kept = _placed((place.stage, place.score) for place in table if place.score.entrant not in struck_out)
+    return kept + [replace(place, rank=0) for place in table if place.score.entrant in struck_out]
 
 
 def standings(stages: Sequence[Stage], field: Field, history: History, *, over: bool) -> list[Place]:

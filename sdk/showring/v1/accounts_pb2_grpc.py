@@ -36,6 +36,16 @@ class AccountsStub:
                 request_serializer=showring_dot_v1_dot_accounts__pb2.CreateSignInLinkRequest.SerializeToString,
                 response_deserializer=showring_dot_v1_dot_accounts__pb2.SignInLink.FromString,
                 _registered_method=True)
+        self.RenameAccount = channel.unary_unary(
+                '/showring.v1.Accounts/RenameAccount',
+                request_serializer=showring_dot_v1_dot_accounts__pb2.RenameAccountRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_accounts__pb2.AccountName.FromString,
+                _registered_method=True)
+        self.EraseAccount = channel.unary_unary(
+                '/showring.v1.Accounts/EraseAccount',
+                request_serializer=showring_dot_v1_dot_accounts__pb2.AccountName.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_accounts__pb2.Erased.FromString,
+                _registered_method=True)
 
 
 class AccountsServicer:
@@ -69,6 +79,20 @@ class AccountsServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RenameAccount(self, request, context):
+        """These two take the account's own token, or the admin's. After a renaming, its tokens go on working.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EraseAccount(self, request, context):
+        """Removes an account's name, roster rows, tokens, code and logs, for good. Its results stay, under no name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AccountsServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -91,6 +115,16 @@ def add_AccountsServicer_to_server(servicer, server):
                     servicer.CreateSignInLink,
                     request_deserializer=showring_dot_v1_dot_accounts__pb2.CreateSignInLinkRequest.FromString,
                     response_serializer=showring_dot_v1_dot_accounts__pb2.SignInLink.SerializeToString,
+            ),
+            'RenameAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenameAccount,
+                    request_deserializer=showring_dot_v1_dot_accounts__pb2.RenameAccountRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_accounts__pb2.AccountName.SerializeToString,
+            ),
+            'EraseAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.EraseAccount,
+                    request_deserializer=showring_dot_v1_dot_accounts__pb2.AccountName.FromString,
+                    response_serializer=showring_dot_v1_dot_accounts__pb2.Erased.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -201,6 +235,60 @@ class Accounts:
             '/showring.v1.Accounts/CreateSignInLink',
             showring_dot_v1_dot_accounts__pb2.CreateSignInLinkRequest.SerializeToString,
             showring_dot_v1_dot_accounts__pb2.SignInLink.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenameAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Accounts/RenameAccount',
+            showring_dot_v1_dot_accounts__pb2.RenameAccountRequest.SerializeToString,
+            showring_dot_v1_dot_accounts__pb2.AccountName.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EraseAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Accounts/EraseAccount',
+            showring_dot_v1_dot_accounts__pb2.AccountName.SerializeToString,
+            showring_dot_v1_dot_accounts__pb2.Erased.FromString,
             options,
             channel_credentials,
             insecure,

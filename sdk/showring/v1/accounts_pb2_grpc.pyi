@@ -45,6 +45,10 @@ class AccountsStub:
     """Makes a token that can only play as one bot, and revokes that bot's earlier one. Takes the owner's token."""
     CreateSignInLink: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.CreateSignInLinkRequest, _accounts_pb2.SignInLink]
     """Makes a link that signs a browser in with this token: once, and within five minutes. Takes the owner's token."""
+    RenameAccount: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.RenameAccountRequest, _accounts_pb2.AccountName]
+    """These two take the account's own token, or the admin's. After a renaming, its tokens go on working."""
+    EraseAccount: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.AccountName, _accounts_pb2.Erased]
+    """Removes an account's name, roster rows, tokens, code and logs, for good. Its results stay, under no name."""
 
 @_typing.type_check_only
 class AccountsAsyncStub(AccountsStub):
@@ -57,6 +61,10 @@ class AccountsAsyncStub(AccountsStub):
     """Makes a token that can only play as one bot, and revokes that bot's earlier one. Takes the owner's token."""
     CreateSignInLink: _aio.UnaryUnaryMultiCallable[_accounts_pb2.CreateSignInLinkRequest, _accounts_pb2.SignInLink]  # type: ignore[assignment]
     """Makes a link that signs a browser in with this token: once, and within five minutes. Takes the owner's token."""
+    RenameAccount: _aio.UnaryUnaryMultiCallable[_accounts_pb2.RenameAccountRequest, _accounts_pb2.AccountName]  # type: ignore[assignment]
+    """These two take the account's own token, or the admin's. After a renaming, its tokens go on working."""
+    EraseAccount: _aio.UnaryUnaryMultiCallable[_accounts_pb2.AccountName, _accounts_pb2.Erased]  # type: ignore[assignment]
+    """Removes an account's name, roster rows, tokens, code and logs, for good. Its results stay, under no name."""
 
 class AccountsServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
@@ -90,5 +98,21 @@ class AccountsServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_accounts_pb2.SignInLink, _abc.Awaitable[_accounts_pb2.SignInLink]]:
         """Makes a link that signs a browser in with this token: once, and within five minutes. Takes the owner's token."""
+
+    @_abc_1.abstractmethod
+    def RenameAccount(
+        self,
+        request: _accounts_pb2.RenameAccountRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.AccountName, _abc.Awaitable[_accounts_pb2.AccountName]]:
+        """These two take the account's own token, or the admin's. After a renaming, its tokens go on working."""
+
+    @_abc_1.abstractmethod
+    def EraseAccount(
+        self,
+        request: _accounts_pb2.AccountName,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.Erased, _abc.Awaitable[_accounts_pb2.Erased]]:
+        """Removes an account's name, roster rows, tokens, code and logs, for good. Its results stay, under no name."""
 
 def add_AccountsServicer_to_server(servicer: AccountsServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -16,7 +16,7 @@ _sym_db = _symbol_database.Default()
 from showring.v1 import ladders_pb2 as showring_dot_v1_dot_ladders__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19showring/v1/hosting.proto\x12\x0bshowring.v1\x1a\x19showring/v1/ladders.proto\"\x16\n\x14\x44\x65scribeHostsRequest\"\xa2\x02\n\x05Hosts\x12\x34\n\tlanguages\x18\x01 \x03(\x0b\x32!.showring.v1.Hosts.LanguagesEntry\x12\x34\n\tlibraries\x18\x02 \x03(\x0b\x32!.showring.v1.Hosts.LibrariesEntry\x12\x0f\n\x07machine\x18\x03 \x01(\t\x12\r\n\x05glibc\x18\x04 \x01(\t\x12)\n\x06limits\x18\x05 \x01(\x0b\x32\x19.showring.v1.BundleLimits\x1a\x30\n\x0eLanguagesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x30\n\x0eLibrariesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"E\n\x0c\x42undleLimits\x12\x11\n\tzipped_mb\x18\x01 \x01(\r\x12\x13\n\x0bunpacked_mb\x18\x02 \x01(\r\x12\r\n\x05\x66iles\x18\x03 \x01(\r\"$\n\x06OwnBot\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\xb7\x01\n\rSubmitRequest\x12\x33\n\x06header\x18\x01 \x01(\x0b\x32!.showring.v1.SubmitRequest.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1aX\n\x06Header\x12 \n\x03\x62ot\x18\x01 \x01(\x0b\x32\x13.showring.v1.OwnBot\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0e\n\x06ladder\x18\x03 \x01(\t\x12\r\n\x05\x64raft\x18\x04 \x01(\x08\x42\x06\n\x04part\"\\\n\x0b\x42otVersions\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12)\n\x08versions\x18\x02 \x03(\x0b\x32\x17.showring.v1.BotVersion\x12\x15\n\rpaused_reason\x18\x03 \x01(\t\"\xc6\x01\n\nBotVersion\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x0e\n\x06hosted\x18\x04 \x01(\x08\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x12\n\ncreated_at\x18\x06 \x01(\x01\x12\x12\n\nsize_bytes\x18\x07 \x01(\x04\x12\x13\n\x06rating\x18\x08 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08interval\x18\t \x01(\x01\x12\x0f\n\x07matches\x18\n \x01(\rB\t\n\x07_rating\"U\n\x10\x43hallengeRequest\x12 \n\x03\x62ot\x18\x01 \x01(\x0b\x32\x13.showring.v1.OwnBot\x12\x0e\n\x06rivals\x18\x02 \x03(\t\x12\x0f\n\x07matches\x18\x03 \x01(\r\"#\n\x14GetChallengesRequest\x12\x0b\n\x03ids\x18\x01 \x03(\x04\"=\n\nChallenges\x12/\n\nchallenges\x18\x01 \x03(\x0b\x32\x1b.showring.v1.ChallengeMatch\"Z\n\x0e\x43hallengeMatch\x12\n\n\x02id\x18\x01 \x01(\x04\x12!\n\x05match\x18\x02 \x01(\x0b\x32\x12.showring.v1.Match\x12\x19\n\x11\x63\x61lled_off_reason\x18\x03 \x01(\t\")\n\x05Notes\x12 \n\x05notes\x18\x01 \x03(\x0b\x32\x11.showring.v1.Note\"A\n\x04Note\x12\x0c\n\x04move\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0f\n\x07refused\x18\x04 \x01(\x08\"D\n\x0fRollBackRequest\x12 \n\x03\x62ot\x18\x01 \x01(\x0b\x32\x13.showring.v1.OwnBot\x12\x0f\n\x07version\x18\x02 \x01(\r\"^\n\x0cPruneRequest\x12 \n\x03\x62ot\x18\x01 \x01(\x0b\x32\x13.showring.v1.OwnBot\x12\x10\n\x08versions\x18\x02 \x03(\r\x12\x11\n\x04keep\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_keep\"U\n\x0eGetLogsRequest\x12 \n\x03\x62ot\x18\x01 \x01(\x0b\x32\x13.showring.v1.OwnBot\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x10\n\x08match_id\x18\x03 \x01(\x04\"E\n\x04Logs\x12&\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x15.showring.v1.LogEntry\x12\x15\n\rpaused_reason\x18\x02 \x01(\t\"X\n\x08LogEntry\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x10\n\x08match_id\x18\x02 \x01(\x04\x12\r\n\x05\x66\x61ult\x18\x03 \x01(\x08\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x0c\n\x04time\x18\x05 \x01(\x01\x32\xd8\x05\n\x07Hosting\x12\x46\n\rDescribeHosts\x12!.showring.v1.DescribeHostsRequest\x1a\x12.showring.v1.Hosts\x12@\n\x06Submit\x12\x1a.showring.v1.SubmitRequest\x1a\x18.showring.v1.BotVersions(\x01\x12=\n\x0cListVersions\x12\x13.showring.v1.OwnBot\x1a\x18.showring.v1.BotVersions\x12\x42\n\x08RollBack\x12\x1c.showring.v1.RollBackRequest\x1a\x18.showring.v1.BotVersions\x12\x41\n\x07Promote\x12\x1c.showring.v1.RollBackRequest\x1a\x18.showring.v1.BotVersions\x12\x43\n\tChallenge\x12\x1d.showring.v1.ChallengeRequest\x1a\x17.showring.v1.Challenges\x12K\n\rGetChallenges\x12!.showring.v1.GetChallengesRequest\x1a\x17.showring.v1.Challenges\x12\x39\n\x08GetNotes\x12\x19.showring.v1.MatchRequest\x1a\x12.showring.v1.Notes\x12<\n\x05Prune\x12\x19.showring.v1.PruneRequest\x1a\x18.showring.v1.BotVersions\x12\x37\n\x06Retire\x12\x13.showring.v1.OwnBot\x1a\x18.showring.v1.BotVersions\x12\x39\n\x07GetLogs\x12\x1b.showring.v1.GetLogsRequest\x1a\x11.showring.v1.Logsb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19showring/v1/hosting.proto\x12\x0bshowring.v1\x1a\x19showring/v1/ladders.proto\"\x16\n\x14\x44\x65scribeHostsRequest\"\xa2\x02\n\x05Hosts\x12\x34\n\tlanguages\x18\x01 \x03(\x0b\x32!.showring.v1.Hosts.LanguagesEntry\x12\x34\n\tlibraries\x18\x02 \x03(\x0b\x32!.showring.v1.Hosts.LibrariesEntry\x12\x0f\n\x07machine\x18\x03 \x01(\t\x12\r\n\x05glibc\x18\x04 \x01(\t\x12)\n\x06limits\x18\x05 \x01(\x0b\x32\x19.showring.v1.BundleLimits\x1a\x30\n\x0eLanguagesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x30\n\x0eLibrariesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"E\n\x0c\x42undleLimits\x12\x11\n\tzipped_mb\x18\x01 \x01(\r\x12\x13\n\x0bunpacked_mb\x18\x02 \x01(\r\x12\r\n\x05\x66iles\x18\x03 \x01(\r\"$\n\x06OwnBot\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\xb7\x01\n\rSubmitRequest\x12\x33\n\x06header\x18\x01 \x01(\x0b\x32!.showring.v1.SubmitRequest.HeaderH\x00\x12\x0f\n\x05\x63hunk\x18\x02 \x01(\x0cH\x00\x1aX\n\x06Header\x12 \n\x03\x62ot\x18\x01 \x01(\x0b\x32\x13.showring.v1.OwnBot\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0e\n\x06ladder\x18\x03 \x01(\t\x12\r\n\x05\x64raft\x18\x04 \x01(\x08\x42\x06\n\x04part\"t\n\x0b\x42otVersions\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12)\n\x08versions\x18\x02 \x03(\x0b\x32\x17.showring.v1.BotVersion\x12\x15\n\rpaused_reason\x18\x03 \x01(\t\x12\x16\n\x0e\x63ompetition_id\x18\x04 \x01(\x04\"\xe6\x01\n\nBotVersion\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x0e\n\x06hosted\x18\x04 \x01(\x08\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x12\n\ncreated_at\x18\x06 \x01(\x01\x12\x12\n\nsize_bytes\x18\x07 \x01(\x04\x12\x13\n\x06rating\x18\x08 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08interval\x18\t \x01(\x01\x12\x0f\n\x07matches\x18\n \x01(\r\x12\x0e\n\x06ladder\x18\x0b \x01(\t\x12\x0e\n\x06\x63ounts\x18\x0c \x01(\x08\x42\t\n\x07_rating\"U\n\x10\x43hallengeRequest\x12 \n\x03\x62ot\x18\x01 \x01(\x0b\x32\x13.showring.v1.OwnBot\x12\x0e\n\x06rivals\x18\x02 \x03(\t\x12\x0f\n\x07matches\x18\x03 \x01(\r\"#\n\x14GetChallengesRequest\x12\x0b\n\x03ids\x18\x01 \x03(\x04\"=\n\nChallenges\x12/\n\nchallenges\x18\x01 \x03(\x0b\x32\x1b.showring.v1.ChallengeMatch\"Z\n\x0e\x43hallengeMatch\x12\n\n\x02id\x18\x01 \x01(\x04\x12!\n\x05match\x18\x02 \x01(\x0b\x32\x12.showring.v1.Match\x12\x19\n\x11\x63\x61lled_off_reason\x18\x03 \x01(\t\")\n\x05Notes\x12 \n\x05notes\x18\x01 \x03(\x0b\x32\x11.showring.v1.Note\"A\n\x04Note\x12\x0c\n\x04move\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0f\n\x07refused\x18\x04 \x01(\x08\"D\n\x0fRollBackRequest\x12 \n\x03\x62ot\x18\x01 \x01(\x0b\x32\x13.showring.v1.OwnBot\x12\x0f\n\x07version\x18\x02 \x01(\r\"^\n\x0cPruneRequest\x12 \n\x03\x62ot\x18\x01 \x01(\x0b\x32\x13.showring.v1.OwnBot\x12\x10\n\x08versions\x18\x02 \x03(\r\x12\x11\n\x04keep\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_keep\"U\n\x0eGetLogsRequest\x12 \n\x03\x62ot\x18\x01 \x01(\x0b\x32\x13.showring.v1.OwnBot\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x10\n\x08match_id\x18\x03 \x01(\x04\"E\n\x04Logs\x12&\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x15.showring.v1.LogEntry\x12\x15\n\rpaused_reason\x18\x02 \x01(\t\"X\n\x08LogEntry\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x10\n\x08match_id\x18\x02 \x01(\x04\x12\r\n\x05\x66\x61ult\x18\x03 \x01(\x08\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x0c\n\x04time\x18\x05 \x01(\x01\x32\xd8\x05\n\x07Hosting\x12\x46\n\rDescribeHosts\x12!.showring.v1.DescribeHostsRequest\x1a\x12.showring.v1.Hosts\x12@\n\x06Submit\x12\x1a.showring.v1.SubmitRequest\x1a\x18.showring.v1.BotVersions(\x01\x12=\n\x0cListVersions\x12\x13.showring.v1.OwnBot\x1a\x18.showring.v1.BotVersions\x12\x42\n\x08RollBack\x12\x1c.showring.v1.RollBackRequest\x1a\x18.showring.v1.BotVersions\x12\x41\n\x07Promote\x12\x1c.showring.v1.RollBackRequest\x1a\x18.showring.v1.BotVersions\x12\x43\n\tChallenge\x12\x1d.showring.v1.ChallengeRequest\x1a\x17.showring.v1.Challenges\x12K\n\rGetChallenges\x12!.showring.v1.GetChallengesRequest\x1a\x17.showring.v1.Challenges\x12\x39\n\x08GetNotes\x12\x19.showring.v1.MatchRequest\x1a\x12.showring.v1.Notes\x12<\n\x05Prune\x12\x19.showring.v1.PruneRequest\x1a\x18.showring.v1.BotVersions\x12\x37\n\x06Retire\x12\x13.showring.v1.OwnBot\x1a\x18.showring.v1.BotVersions\x12\x39\n\x07GetLogs\x12\x1b.showring.v1.GetLogsRequest\x1a\x11.showring.v1.Logsb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,31 +44,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SUBMITREQUEST_HEADER']._serialized_start=583
   _globals['_SUBMITREQUEST_HEADER']._serialized_end=671
   _globals['_BOTVERSIONS']._serialized_start=681
-  _globals['_BOTVERSIONS']._serialized_end=773
-  _globals['_BOTVERSION']._serialized_start=776
-  _globals['_BOTVERSION']._serialized_end=974
-  _globals['_CHALLENGEREQUEST']._serialized_start=976
-  _globals['_CHALLENGEREQUEST']._serialized_end=1061
-  _globals['_GETCHALLENGESREQUEST']._serialized_start=1063
-  _globals['_GETCHALLENGESREQUEST']._serialized_end=1098
-  _globals['_CHALLENGES']._serialized_start=1100
-  _globals['_CHALLENGES']._serialized_end=1161
-  _globals['_CHALLENGEMATCH']._serialized_start=1163
-  _globals['_CHALLENGEMATCH']._serialized_end=1253
-  _globals['_NOTES']._serialized_start=1255
-  _globals['_NOTES']._serialized_end=1296
-  _globals['_NOTE']._serialized_start=1298
-  _globals['_NOTE']._serialized_end=1363
-  _globals['_ROLLBACKREQUEST']._serialized_start=1365
-  _globals['_ROLLBACKREQUEST']._serialized_end=1433
-  _globals['_PRUNEREQUEST']._serialized_start=1435
-  _globals['_PRUNEREQUEST']._serialized_end=1529
-  _globals['_GETLOGSREQUEST']._serialized_start=1531
-  _globals['_GETLOGSREQUEST']._serialized_end=1616
-  _globals['_LOGS']._serialized_start=1618
-  _globals['_LOGS']._serialized_end=1687
-  _globals['_LOGENTRY']._serialized_start=1689
-  _globals['_LOGENTRY']._serialized_end=1777
-  _globals['_HOSTING']._serialized_start=1780
-  _globals['_HOSTING']._serialized_end=2508
+  _globals['_BOTVERSIONS']._serialized_end=797
+  _globals['_BOTVERSION']._serialized_start=800
+  _globals['_BOTVERSION']._serialized_end=1030
+  _globals['_CHALLENGEREQUEST']._serialized_start=1032
+  _globals['_CHALLENGEREQUEST']._serialized_end=1117
+  _globals['_GETCHALLENGESREQUEST']._serialized_start=1119
+  _globals['_GETCHALLENGESREQUEST']._serialized_end=1154
+  _globals['_CHALLENGES']._serialized_start=1156
+  _globals['_CHALLENGES']._serialized_end=1217
+  _globals['_CHALLENGEMATCH']._serialized_start=1219
+  _globals['_CHALLENGEMATCH']._serialized_end=1309
+  _globals['_NOTES']._serialized_start=1311
+  _globals['_NOTES']._serialized_end=1352
+  _globals['_NOTE']._serialized_start=1354
+  _globals['_NOTE']._serialized_end=1419
+  _globals['_ROLLBACKREQUEST']._serialized_start=1421
+  _globals['_ROLLBACKREQUEST']._serialized_end=1489
+  _globals['_PRUNEREQUEST']._serialized_start=1491
+  _globals['_PRUNEREQUEST']._serialized_end=1585
+  _globals['_GETLOGSREQUEST']._serialized_start=1587
+  _globals['_GETLOGSREQUEST']._serialized_end=1672
+  _globals['_LOGS']._serialized_start=1674
+  _globals['_LOGS']._serialized_end=1743
+  _globals['_LOGENTRY']._serialized_start=1745
+  _globals['_LOGENTRY']._serialized_end=1833
+  _globals['_HOSTING']._serialized_start=1836
+  _globals['_HOSTING']._serialized_end=2564
 # @@protoc_insertion_point(module_scope)

@@ -149,7 +149,7 @@ class OwnBot(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     name: _builtins.str
-    """With or without "owner/"."""
+    """With or without "owner/". For a member of a competition, a name that is none of their own bots' means their team's."""
     def __init__(
         self,
         *,
@@ -230,10 +230,13 @@ class BotVersions(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     VERSIONS_FIELD_NUMBER: _builtins.int
     PAUSED_REASON_FIELD_NUMBER: _builtins.int
+    COMPETITION_ID_FIELD_NUMBER: _builtins.int
     bot: _builtins.str
     """As "owner/name"."""
     paused_reason: _builtins.str
     """Set while the bot gets no matches because it keeps failing."""
+    competition_id: _builtins.int
+    """Set if it is a team's."""
     @_builtins.property
     def versions(self) -> _containers.RepeatedCompositeFieldContainer[Global___BotVersion]:
         """Newest first. In Submit's answer, the first is the one that it made."""
@@ -244,10 +247,11 @@ class BotVersions(_message.Message):
         bot: _builtins.str = ...,
         versions: _abc.Iterable[Global___BotVersion] | None = ...,
         paused_reason: _builtins.str = ...,
+        competition_id: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "paused_reason", b"paused_reason", "versions", b"versions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "competition_id", b"competition_id", "paused_reason", b"paused_reason", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -267,11 +271,13 @@ class BotVersion(_message.Message):
     RATING_FIELD_NUMBER: _builtins.int
     INTERVAL_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
+    LADDER_FIELD_NUMBER: _builtins.int
+    COUNTS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts from 1."""
     label: _builtins.str
     status: _builtins.str
-    """"trial", "failed", "draft", "ready", "deleted", or "active" for the one that gets new matches."""
+    """"trial", "failed", "draft", "late", "ready", "deleted", or "active" for the one that gets new matches."""
     hosted: _builtins.bool
     """False for a version that dials in."""
     reason: _builtins.str
@@ -284,6 +290,10 @@ class BotVersion(_message.Message):
     """In the current season of the bot's ladder, if it has played there. See Standing."""
     interval: _builtins.float
     matches: _builtins.int
+    ladder: _builtins.str
+    """Where it plays while it is active."""
+    counts: _builtins.bool
+    """Of a team's bot, whether this is the version that is handed in."""
     def __init__(
         self,
         *,
@@ -297,10 +307,12 @@ class BotVersion(_message.Message):
         rating: _builtins.float | None = ...,
         interval: _builtins.float = ...,
         matches: _builtins.int = ...,
+        ladder: _builtins.str = ...,
+        counts: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "created_at", b"created_at", "hosted", b"hosted", "interval", b"interval", "label", b"label", "matches", b"matches", "number", b"number", "rating", b"rating", "reason", b"reason", "size_bytes", b"size_bytes", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "counts", b"counts", "created_at", b"created_at", "hosted", b"hosted", "interval", b"interval", "label", b"label", "ladder", b"ladder", "matches", b"matches", "number", b"number", "rating", b"rating", "reason", b"reason", "size_bytes", b"size_bytes", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015

@@ -9,7 +9,8 @@ from showring.v1 import ladders_pb2 as showring_dot_v1_dot_ladders__pb2
 
 
 class HostingStub:
-    """Every call but the first takes an account's token, and reaches only that account's own bots.
+    """Every call but the first takes an account's token, and reaches only that account's own bots and its teams'.
+    A competition's staff can also list its teams' versions, and read their logs and notes.
     """
 
     def __init__(self, channel):
@@ -76,7 +77,8 @@ class HostingStub:
 
 
 class HostingServicer:
-    """Every call but the first takes an account's token, and reaches only that account's own bots.
+    """Every call but the first takes an account's token, and reaches only that account's own bots and its teams'.
+    A competition's staff can also list its teams' versions, and read their logs and notes.
     """
 
     def DescribeHosts(self, request, context):
@@ -224,7 +226,8 @@ def add_HostingServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class Hosting:
-    """Every call but the first takes an account's token, and reaches only that account's own bots.
+    """Every call but the first takes an account's token, and reaches only that account's own bots and its teams'.
+    A competition's staff can also list its teams' versions, and read their logs and notes.
     """
 
     @staticmethod

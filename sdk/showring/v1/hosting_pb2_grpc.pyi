@@ -28,7 +28,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class HostingStub:
-    """Every call but the first takes an account's token, and reaches only that account's own bots."""
+    """Every call but the first takes an account's token, and reaches only that account's own bots and its teams'.
+    A competition's staff can also list its teams' versions, and read their logs and notes.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -62,7 +64,9 @@ class HostingStub:
 
 @_typing.type_check_only
 class HostingAsyncStub(HostingStub):
-    """Every call but the first takes an account's token, and reaches only that account's own bots."""
+    """Every call but the first takes an account's token, and reaches only that account's own bots and its teams'.
+    A competition's staff can also list its teams' versions, and read their logs and notes.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     DescribeHosts: _aio.UnaryUnaryMultiCallable[_hosting_pb2.DescribeHostsRequest, _hosting_pb2.Hosts]  # type: ignore[assignment]
@@ -92,7 +96,9 @@ class HostingAsyncStub(HostingStub):
     """A bot's latest output, if it is hosted, and its faults."""
 
 class HostingServicer(metaclass=_abc_1.ABCMeta):
-    """Every call but the first takes an account's token, and reaches only that account's own bots."""
+    """Every call but the first takes an account's token, and reaches only that account's own bots and its teams'.
+    A competition's staff can also list its teams' versions, and read their logs and notes.
+    """
 
     @_abc_1.abstractmethod
     def DescribeHosts(

@@ -17,7 +17,7 @@ from showring.v1 import games_pb2 as showring_dot_v1_dot_games__pb2
 from showring.v1 import play_pb2 as showring_dot_v1_dot_play__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19showring/v1/ladders.proto\x12\x0bshowring.v1\x1a\x17showring/v1/games.proto\x1a\x16showring/v1/play.proto\"\x9c\x01\n\x06Ladder\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06season\x18\x02 \x01(\r\x12!\n\x05setup\x18\x03 \x01(\x0b\x32\x12.showring.v1.Setup\x12\x0e\n\x06paused\x18\x04 \x01(\x08\x12\x15\n\rshared_owners\x18\x05 \x01(\x08\x12\x15\n\rrated_matches\x18\x06 \x01(\x04\x12\x13\n\x0bunavailable\x18\x07 \x01(\t\"\x14\n\x12ListLaddersRequest\";\n\x13ListLaddersResponse\x12$\n\x07ladders\x18\x01 \x03(\x0b\x32\x13.showring.v1.Ladder\"X\n\x13GetStandingsRequest\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0e\n\x06season\x18\x02 \x01(\r\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x0e\n\x06offset\x18\x04 \x01(\r\"U\n\tStandings\x12#\n\x06ladder\x18\x01 \x01(\x0b\x32\x13.showring.v1.Ladder\x12#\n\x04rows\x18\x02 \x03(\x0b\x32\x15.showring.v1.Standing\"\xc2\x01\n\x08Standing\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0b\n\x03\x65lo\x18\x03 \x01(\x01\x12\x0e\n\x06rating\x18\x04 \x01(\x01\x12\x10\n\x08interval\x18\x05 \x01(\x01\x12\x0f\n\x07matches\x18\x06 \x01(\r\x12\x13\n\x0bprovisional\x18\x07 \x01(\x08\x12\x0f\n\x07version\x18\x08 \x01(\r\x12\x0f\n\x07retired\x18\t \x01(\x08\x12\x0e\n\x06passed\x18\n \x03(\t\x12\x14\n\x0cnext_to_beat\x18\x0b \x01(\t\"\x86\x01\n\x12ListMatchesRequest\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0e\n\x06season\x18\x02 \x01(\r\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x11\n\tbefore_id\x18\x04 \x01(\x04\x12\x0b\n\x03\x62ot\x18\x05 \x01(\t\x12\r\n\x05rival\x18\x06 \x01(\t\x12\x0e\n\x06result\x18\x07 \x01(\t\":\n\x13ListMatchesResponse\x12#\n\x07matches\x18\x01 \x03(\x0b\x32\x12.showring.v1.Match\"{\n\x14\x45xportMatchesRequest\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0e\n\x06season\x18\x02 \x01(\r\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\x04\x12\x0c\n\x04\x62ots\x18\x04 \x03(\t\x12\x17\n\nmin_rating\x18\x05 \x01(\x01H\x00\x88\x01\x01\x42\r\n\x0b_min_rating\"]\n\nExportPage\x12\x0e\n\x06season\x18\x01 \x01(\r\x12\x12\n\nlines_gzip\x18\x02 \x01(\x0c\x12\x0f\n\x07matches\x18\x03 \x01(\r\x12\x0c\n\x04last\x18\x04 \x01(\x04\x12\x0c\n\x04more\x18\x05 \x01(\x08\" \n\x0cMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\x04\"\xc7\x01\n\x05Match\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0e\n\x06status\x18\x02 \x01(\t\x12!\n\x05setup\x18\x03 \x01(\x0b\x32\x12.showring.v1.Setup\x12\x0f\n\x07players\x18\x04 \x03(\t\x12\x10\n\x08versions\x18\x05 \x03(\r\x12%\n\x07outcome\x18\x06 \x01(\x0b\x32\x14.showring.v1.Outcome\x12\x13\n\x0bvoid_reason\x18\x07 \x01(\t\x12\r\n\x05rated\x18\x08 \x01(\x08\x12\x11\n\tseed_hash\x18\t \x01(\t\"\x1d\n\x06Replay\x12\x13\n\x0breplay_json\x18\x01 \x01(\t\"J\n\x05\x46rame\x12\r\n\x05moves\x18\x01 \x01(\r\x12\x11\n\tview_json\x18\x02 \x01(\t\x12\x1f\n\x04seen\x18\x03 \x03(\x0b\x32\x11.showring.v1.Seen2\xfb\x03\n\x07Ladders\x12P\n\x0bListLadders\x12\x1f.showring.v1.ListLaddersRequest\x1a .showring.v1.ListLaddersResponse\x12H\n\x0cGetStandings\x12 .showring.v1.GetStandingsRequest\x1a\x16.showring.v1.Standings\x12P\n\x0bListMatches\x12\x1f.showring.v1.ListMatchesRequest\x1a .showring.v1.ListMatchesResponse\x12\x39\n\x08GetMatch\x12\x19.showring.v1.MatchRequest\x1a\x12.showring.v1.Match\x12;\n\tGetReplay\x12\x19.showring.v1.MatchRequest\x1a\x13.showring.v1.Replay\x12K\n\rExportMatches\x12!.showring.v1.ExportMatchesRequest\x1a\x17.showring.v1.ExportPage\x12=\n\nWatchMatch\x12\x19.showring.v1.MatchRequest\x1a\x12.showring.v1.Frame0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19showring/v1/ladders.proto\x12\x0bshowring.v1\x1a\x17showring/v1/games.proto\x1a\x16showring/v1/play.proto\"\xb4\x01\n\x06Ladder\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06season\x18\x02 \x01(\r\x12!\n\x05setup\x18\x03 \x01(\x0b\x32\x12.showring.v1.Setup\x12\x0e\n\x06paused\x18\x04 \x01(\x08\x12\x15\n\rshared_owners\x18\x05 \x01(\x08\x12\x15\n\rrated_matches\x18\x06 \x01(\x04\x12\x13\n\x0bunavailable\x18\x07 \x01(\t\x12\x16\n\x0e\x63ompetition_id\x18\x08 \x01(\x04\"\x14\n\x12ListLaddersRequest\";\n\x13ListLaddersResponse\x12$\n\x07ladders\x18\x01 \x03(\x0b\x32\x13.showring.v1.Ladder\"X\n\x13GetStandingsRequest\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0e\n\x06season\x18\x02 \x01(\r\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x0e\n\x06offset\x18\x04 \x01(\r\"U\n\tStandings\x12#\n\x06ladder\x18\x01 \x01(\x0b\x32\x13.showring.v1.Ladder\x12#\n\x04rows\x18\x02 \x03(\x0b\x32\x15.showring.v1.Standing\"\xd4\x01\n\x08Standing\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0b\n\x03\x65lo\x18\x03 \x01(\x01\x12\x0e\n\x06rating\x18\x04 \x01(\x01\x12\x10\n\x08interval\x18\x05 \x01(\x01\x12\x0f\n\x07matches\x18\x06 \x01(\r\x12\x13\n\x0bprovisional\x18\x07 \x01(\x08\x12\x0f\n\x07version\x18\x08 \x01(\r\x12\x0f\n\x07retired\x18\t \x01(\x08\x12\x0e\n\x06passed\x18\n \x03(\t\x12\x14\n\x0cnext_to_beat\x18\x0b \x01(\t\x12\x10\n\x08\x62\x61seline\x18\x0c \x01(\x08\"\x86\x01\n\x12ListMatchesRequest\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0e\n\x06season\x18\x02 \x01(\r\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x11\n\tbefore_id\x18\x04 \x01(\x04\x12\x0b\n\x03\x62ot\x18\x05 \x01(\t\x12\r\n\x05rival\x18\x06 \x01(\t\x12\x0e\n\x06result\x18\x07 \x01(\t\":\n\x13ListMatchesResponse\x12#\n\x07matches\x18\x01 \x03(\x0b\x32\x12.showring.v1.Match\"{\n\x14\x45xportMatchesRequest\x12\x0e\n\x06ladder\x18\x01 \x01(\t\x12\x0e\n\x06season\x18\x02 \x01(\r\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\x04\x12\x0c\n\x04\x62ots\x18\x04 \x03(\t\x12\x17\n\nmin_rating\x18\x05 \x01(\x01H\x00\x88\x01\x01\x42\r\n\x0b_min_rating\"]\n\nExportPage\x12\x0e\n\x06season\x18\x01 \x01(\r\x12\x12\n\nlines_gzip\x18\x02 \x01(\x0c\x12\x0f\n\x07matches\x18\x03 \x01(\r\x12\x0c\n\x04last\x18\x04 \x01(\x04\x12\x0c\n\x04more\x18\x05 \x01(\x08\" \n\x0cMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\x04\"\xc7\x01\n\x05Match\x12\n\n\x02id\x18\x01 \x01(\x04\x12\x0e\n\x06status\x18\x02 \x01(\t\x12!\n\x05setup\x18\x03 \x01(\x0b\x32\x12.showring.v1.Setup\x12\x0f\n\x07players\x18\x04 \x03(\t\x12\x10\n\x08versions\x18\x05 \x03(\r\x12%\n\x07outcome\x18\x06 \x01(\x0b\x32\x14.showring.v1.Outcome\x12\x13\n\x0bvoid_reason\x18\x07 \x01(\t\x12\r\n\x05rated\x18\x08 \x01(\x08\x12\x11\n\tseed_hash\x18\t \x01(\t\"\x1d\n\x06Replay\x12\x13\n\x0breplay_json\x18\x01 \x01(\t\"J\n\x05\x46rame\x12\r\n\x05moves\x18\x01 \x01(\r\x12\x11\n\tview_json\x18\x02 \x01(\t\x12\x1f\n\x04seen\x18\x03 \x03(\x0b\x32\x11.showring.v1.Seen2\xfb\x03\n\x07Ladders\x12P\n\x0bListLadders\x12\x1f.showring.v1.ListLaddersRequest\x1a .showring.v1.ListLaddersResponse\x12H\n\x0cGetStandings\x12 .showring.v1.GetStandingsRequest\x1a\x16.showring.v1.Standings\x12P\n\x0bListMatches\x12\x1f.showring.v1.ListMatchesRequest\x1a .showring.v1.ListMatchesResponse\x12\x39\n\x08GetMatch\x12\x19.showring.v1.MatchRequest\x1a\x12.showring.v1.Match\x12;\n\tGetReplay\x12\x19.showring.v1.MatchRequest\x1a\x13.showring.v1.Replay\x12K\n\rExportMatches\x12!.showring.v1.ExportMatchesRequest\x1a\x17.showring.v1.ExportPage\x12=\n\nWatchMatch\x12\x19.showring.v1.MatchRequest\x1a\x12.showring.v1.Frame0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -25,33 +25,33 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'showring.v1.ladders_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LADDER']._serialized_start=92
-  _globals['_LADDER']._serialized_end=248
-  _globals['_LISTLADDERSREQUEST']._serialized_start=250
-  _globals['_LISTLADDERSREQUEST']._serialized_end=270
-  _globals['_LISTLADDERSRESPONSE']._serialized_start=272
-  _globals['_LISTLADDERSRESPONSE']._serialized_end=331
-  _globals['_GETSTANDINGSREQUEST']._serialized_start=333
-  _globals['_GETSTANDINGSREQUEST']._serialized_end=421
-  _globals['_STANDINGS']._serialized_start=423
-  _globals['_STANDINGS']._serialized_end=508
-  _globals['_STANDING']._serialized_start=511
-  _globals['_STANDING']._serialized_end=705
-  _globals['_LISTMATCHESREQUEST']._serialized_start=708
-  _globals['_LISTMATCHESREQUEST']._serialized_end=842
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=844
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=902
-  _globals['_EXPORTMATCHESREQUEST']._serialized_start=904
-  _globals['_EXPORTMATCHESREQUEST']._serialized_end=1027
-  _globals['_EXPORTPAGE']._serialized_start=1029
-  _globals['_EXPORTPAGE']._serialized_end=1122
-  _globals['_MATCHREQUEST']._serialized_start=1124
-  _globals['_MATCHREQUEST']._serialized_end=1156
-  _globals['_MATCH']._serialized_start=1159
-  _globals['_MATCH']._serialized_end=1358
-  _globals['_REPLAY']._serialized_start=1360
-  _globals['_REPLAY']._serialized_end=1389
-  _globals['_FRAME']._serialized_start=1391
-  _globals['_FRAME']._serialized_end=1465
-  _globals['_LADDERS']._serialized_start=1468
-  _globals['_LADDERS']._serialized_end=1975
+  _globals['_LADDER']._serialized_end=272
+  _globals['_LISTLADDERSREQUEST']._serialized_start=274
+  _globals['_LISTLADDERSREQUEST']._serialized_end=294
+  _globals['_LISTLADDERSRESPONSE']._serialized_start=296
+  _globals['_LISTLADDERSRESPONSE']._serialized_end=355
+  _globals['_GETSTANDINGSREQUEST']._serialized_start=357
+  _globals['_GETSTANDINGSREQUEST']._serialized_end=445
+  _globals['_STANDINGS']._serialized_start=447
+  _globals['_STANDINGS']._serialized_end=532
+  _globals['_STANDING']._serialized_start=535
+  _globals['_STANDING']._serialized_end=747
+  _globals['_LISTMATCHESREQUEST']._serialized_start=750
+  _globals['_LISTMATCHESREQUEST']._serialized_end=884
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=886
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=944
+  _globals['_EXPORTMATCHESREQUEST']._serialized_start=946
+  _globals['_EXPORTMATCHESREQUEST']._serialized_end=1069
+  _globals['_EXPORTPAGE']._serialized_start=1071
+  _globals['_EXPORTPAGE']._serialized_end=1164
+  _globals['_MATCHREQUEST']._serialized_start=1166
+  _globals['_MATCHREQUEST']._serialized_end=1198
+  _globals['_MATCH']._serialized_start=1201
+  _globals['_MATCH']._serialized_end=1400
+  _globals['_REPLAY']._serialized_start=1402
+  _globals['_REPLAY']._serialized_end=1431
+  _globals['_FRAME']._serialized_start=1433
+  _globals['_FRAME']._serialized_end=1507
+  _globals['_LADDERS']._serialized_start=1510
+  _globals['_LADDERS']._serialized_end=2017
 # @@protoc_insertion_point(module_scope)

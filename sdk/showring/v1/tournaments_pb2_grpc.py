@@ -56,6 +56,16 @@ class TournamentsStub:
                 request_serializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
                 response_deserializer=showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
                 _registered_method=True)
+        self.DisqualifyEntrant = channel.unary_unary(
+                '/showring.v1.Tournaments/DisqualifyEntrant',
+                request_serializer=showring_dot_v1_dot_tournaments__pb2.DisqualifyEntrantRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+                _registered_method=True)
+        self.RerunTournament = channel.unary_unary(
+                '/showring.v1.Tournaments/RerunTournament',
+                request_serializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
+                response_deserializer=showring_dot_v1_dot_tournaments__pb2.CreateTournamentResponse.FromString,
+                _registered_method=True)
 
 
 class TournamentsServicer:
@@ -114,6 +124,20 @@ class TournamentsServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DisqualifyEntrant(self, request, context):
+        """For the event's organiser. Strikes a bot out, before, during or after the event, and the places close up.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RerunTournament(self, request, context):
+        """For the event's organiser, once it is over. Starts a new one with the same entrants, versions and seeds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TournamentsServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -156,6 +180,16 @@ def add_TournamentsServicer_to_server(servicer, server):
                     servicer.CancelTournament,
                     request_deserializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.FromString,
                     response_serializer=showring_dot_v1_dot_tournaments__pb2.Tournament.SerializeToString,
+            ),
+            'DisqualifyEntrant': grpc.unary_unary_rpc_method_handler(
+                    servicer.DisqualifyEntrant,
+                    request_deserializer=showring_dot_v1_dot_tournaments__pb2.DisqualifyEntrantRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_tournaments__pb2.Tournament.SerializeToString,
+            ),
+            'RerunTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.RerunTournament,
+                    request_deserializer=showring_dot_v1_dot_tournaments__pb2.TournamentRequest.FromString,
+                    response_serializer=showring_dot_v1_dot_tournaments__pb2.CreateTournamentResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -374,6 +408,60 @@ class Tournaments:
             '/showring.v1.Tournaments/CancelTournament',
             showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
             showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DisqualifyEntrant(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Tournaments/DisqualifyEntrant',
+            showring_dot_v1_dot_tournaments__pb2.DisqualifyEntrantRequest.SerializeToString,
+            showring_dot_v1_dot_tournaments__pb2.Tournament.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RerunTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/showring.v1.Tournaments/RerunTournament',
+            showring_dot_v1_dot_tournaments__pb2.TournamentRequest.SerializeToString,
+            showring_dot_v1_dot_tournaments__pb2.CreateTournamentResponse.FromString,
             options,
             channel_credentials,
             insecure,

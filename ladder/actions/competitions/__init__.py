@@ -1,0 +1,1 @@
+"""What staff and members do in a competition."""

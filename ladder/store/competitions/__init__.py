@@ -1,0 +1,1 @@
+"""Competitions: their members, teams, uploads and baselines."""

@@ -1,0 +1,80 @@
+"""Stored competitions."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import msgspec
+import sqlalchemy as sa
+from sqlalchemy import ColumnElement, Connection
+
+from ladder.competitions.rules import Rules
+from ladder.errors import NotFound
+from ladder.store.sight import visible
+from ladder.store.tables.competitions import competitions
+from ladder.store.tournaments.tournaments import LARGEST_ID
+
+
+class CompetitionStatus(StrEnum):
+    OPEN = "open"
+    #: Never stored: it is open, but past its deadline, and waits for extensions and trials.
+    CLOSED = "closed"
+    #: The final and the matches against the baselines are being played.
+    FINAL = "final"
+    FINISHED = "finished"
+
+
+@dataclass(slots=True)
+class StoredCompetition:
+    id: int
+    account_id: int
+    private: bool
+    status: CompetitionStatus
+    rules: Rules
+    baselines: list[tuple[int, int | None]]
+    final_id: int | None
+
+
+def create(connection: Connection, account_id: int, rules: Rules, *, private: bool) -> StoredCompetition:
+    values = {"account_id": account_id, "rules": msgspec.to_builtins(rules), "private": private}
+    new = sa.insert(competitions).values(status=CompetitionStatus.OPEN, baselines=[], **values)
+    return hold(connection, connection.execute(new.returning(competitions.c.id)).scalar_one())
+
+
+def get(connection: Connection, competition_id: int) -> StoredCompetition:
+    if 0 < competition_id <= LARGEST_ID and (found := listed(connection, competitions.c.id == competition_id)):
+        return found[0]
+    raise NotFound(f"there is no competition {competition_id}")
+
+
+def listed(connection: Connection, *conditions: ColumnElement[bool]) -> list[StoredCompetition]:
+    """Newest first."""
+    query = sa.select(competitions).where(*conditions, visible(connection, competitions.c.id))
+    return [_stored(row) for row in connection.execute(query.order_by(competitions.c.id.desc())).mappings()]
+
+
+def unfinished(connection: Connection) -> list[StoredCompetition]:
+    return listed(connection, competitions.c.status != CompetitionStatus.FINISHED)
+
+
+def baseline_versions(connection: Connection) -> set[int]:
+    """The ids of the uploads that any unfinished competition plays against, even one that is hidden."""
+    query = sa.select(competitions.c.baselines).where(competitions.c.status != CompetitionStatus.FINISHED)
+    return {version_id for listed in connection.scalars(query) for _, version_id in listed if version_id}
+
+
+def hold(connection: Connection, competition_id: int) -> StoredCompetition:
+    """Changes to a competition take turns by this, so that no team, limit or deadline can be raced."""
+    query = sa.select(competitions).where(competitions.c.id == competition_id).with_for_update(key_share=True)
+    return _stored(connection.execute(query).mappings().one())
+
+
+def change(connection: Connection, competition: StoredCompetition, **values: object) -> None:
+    """Set fields of a competition, both stored and in hand."""
+    this = sa.update(competitions).where(competitions.c.id == competition.id)
+    connection.execute(this.values(msgspec.to_builtins(values)))
+    for name, value in values.items():
+        setattr(competition, name, value)
+
+
+def _stored(row: sa.RowMapping) -> StoredCompetition:
+    return msgspec.convert(dict(row), StoredCompetition)
