@@ -53,7 +53,7 @@ class Event:
 
     @property
     def message(self):
-        return Tournaments(self.site.database).GetTournament(TournamentRequest(tournament_id=self.id))
+        return Tournaments(self.site.database).GetTournament(TournamentRequest(tournament_id=self.id), None)
 
     @property
     def terminal(self):
