@@ -28,7 +28,7 @@ CASUAL_MATCHES, CASUAL_MATCHES_PER_VISITOR = 100, 3
 #: For each decision of a person who plays in a browser. After that, the match is taken to be abandoned.
 PERSON_SECONDS = 600
 INVITATIONS_PER_CALL = 1_000
-ROSTER_ROWS = 5_000
+ROSTER_ROWS = 2_000
 PAGE_SIZE = 1_000
 DEFAULT_PAGE_SIZE = 100
 WATCHERS = 200

@@ -16,6 +16,7 @@ from ladder.store.hosting.bundles import DEFAULT_UPLOAD_LIMITS, UploadLimits
 from referee_service.referee import Backends, Referee
 from referee_service.rpc.accounts import Accounts
 from referee_service.rpc.admin import Admin
+from referee_service.rpc.competitions import Competitions
 from referee_service.rpc.dispatch import Dispatcher, Service
 from referee_service.rpc.games import Games
 from referee_service.rpc.hosting import Hosting
@@ -91,6 +92,7 @@ class RefereeServer:
         return [
             Accounts(database, self._config.open_signup, self._config.dashboard_url),
             Admin(database),
+            Competitions(database),
             Games(),
             Hosting(database, self._config.upload_limits),
             Ladders(database),

@@ -16,6 +16,8 @@ from ladder.store.db.database import Database
 class Token(NamedTuple):
     token: str
     account: str
+    #: What one who has just joined a competition must be told.
+    notice: str = ""
 
 
 class Identity(NamedTuple):
@@ -30,12 +32,12 @@ def sign_up(database: Database, name: str, invitation: str, *, open_signup: bool
         raise Denied("this server takes accounts by invitation; ask its operator for one, and give --invitation")
     name = limits.clean_name(name, "an account")
     with database.write() as connection:
-        account_id = accounts.create(connection, name)
+        account_id, notice = accounts.create(connection, name), ""
         if member := members.invited_with(connection, invitation):
-            let_in(connection, member, account_id, name)
+            notice = let_in(connection, member, account_id, name)
         elif invitation:
             accounts.use_invitation(connection, invitation, account_id)
-        return Token(accounts.issue_token(connection, account_id), name)
+        return Token(accounts.issue_token(connection, account_id), name, notice)
 
 
 def identify(database: Database, caller: Caller | None) -> Identity:

@@ -1,7 +1,7 @@
 """What a roster's rows say: who each person is, and in which team."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
@@ -24,19 +24,25 @@ class Person:
     email: str
     #: Empty if the roster doesn't say.
     team: str
+    team_column: str = ""
 
 
 def read_people(rows: Sequence[Mapping[str, str]], team_column: str | None, team_size: int) -> list[Person]:
     """With a `team_column` of None it is found by its heading, and with "" there is none."""
     cleaned = list(map(_cleaned, rows))
     column = _team_column(columns_of(cleaned), team_column, team_size)
-    people, seen = [Person(cells, _email(cells), cells.get(column, "")) for cells in cleaned], set[str]()
+    people, seen = [Person(cells, _email(cells), cells.get(column, ""), column) for cells in cleaned], set[str]()
     for person in people:
         limits.clean_text(person.team, "a team's name", limits.LABEL_LENGTH)
         if person.email in seen:
             raise Invalid(f"{printable(person.email)} is in the roster twice")
         seen.update(filter(None, [person.email]))
     return people
+
+
+def identity(email: str, cells: Mapping[str, str], team_column: str) -> Hashable:
+    """What makes a row of a later roster the same person: the address, or without one every cell but the team's."""
+    return email or frozenset(cell for heading, cell in cells.items() if cell and heading != team_column)
 
 
 def columns_of(rows: Iterable[Mapping[str, object]]) -> list[str]:

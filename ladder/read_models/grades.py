@@ -10,7 +10,7 @@ from ladder.competitions.baselines import score
 from ladder.competitions.roster import columns_of
 from ladder.read_models.tournaments import Tournament
 from ladder.store.competitions import baselines, members, submissions, teams
-from ladder.store.competitions.competitions import StoredCompetition
+from ladder.store.competitions.competitions import CompetitionStatus, StoredCompetition
 from ladder.store.competitions.submissions import Submission
 from ladder.store.competitions.teams import Team
 from ladder.store.ratings import ladders, ratings
@@ -24,6 +24,8 @@ Cell = str | int | float | bool | None
 class Grades(NamedTuple):
     columns: list[str]
     rows: list[list[Cell]]
+    #: False until the competition has finished.
+    settled: bool
 
     @classmethod
     def read(cls, connection: Connection, competition: StoredCompetition) -> Self:
@@ -40,7 +42,8 @@ class Grades(NamedTuple):
             clashes = column in columns and cells != [row.get(column) for row in ours]
             theirs[f"{column} (roster)" if clashes else column] = cells
         table = theirs | {column: [row.get(column) for row in ours] for column in columns}
-        return cls(list(table), [list(row) for row in zip(*table.values(), strict=True)])
+        rows = [list(row) for row in zip(*table.values(), strict=True)]
+        return cls(list(table), rows, competition.status is CompetitionStatus.FINISHED)
 
     def as_csv(self) -> str:
         return to_csv(self.columns, self.rows)

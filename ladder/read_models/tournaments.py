@@ -111,7 +111,7 @@ class Standing(Model):
     """Whether it has been there for any match, or Swiss bye, of any stage. Without that, its rank is no prize."""
     withdrawn: bool
     struck_out: bool
-    """It is banned or disqualified. It comes last and takes no place, and its rivals keep their results."""
+    """It is banned or disqualified. It comes last, and takes no place."""
     reason: str
     """Why it is struck out."""
 
@@ -152,7 +152,7 @@ class Tournament(Summary):
         is_finished = tournament.status is TournamentStatus.FINISHED
         tables = stages.stage_tables(plan.stages, field, history, over=is_finished)
         reader = _StandingReader(tournament, entered, stored)
-        struck, overall = {bot for bot, entrant in entered.items() if entrant.struck_out}, stages.overall(tables)
+        struck, overall = field.struck_out, stages.overall(tables)
         standings = list(map(reader.standing, closed_up(overall, struck)))
         is_won = is_finished and any(place.rank == 1 and place.score.out_after is None for place in overall)
         statuses = [match.status for each in shown for pairing in each.pairings for match in pairing.matches]

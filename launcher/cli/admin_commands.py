@@ -12,6 +12,7 @@ import typer
 
 from launcher.cli.data_commands import existing_database
 from launcher.cli.options import Config, Data, DatabaseUrl
+from showring.cli.leaving import NewName, Yes, erase_account, rename_account
 from showring.cli.options import (
     Authority,
     BankSeconds,
@@ -108,6 +109,34 @@ def role(
     with _as_admin(server, token, tls_ca) as calls:
         calls.admin.SetRole(SetRoleRequest(account=account, role=role.lower()))
     report(as_json, {"account": account, "role": role.lower()}, f"{account} now has the {role.lower()}'s role.")
+
+
+@admin.command()
+def rename(
+    account: Account,
+    new_name: NewName,
+    server: Server = None,
+    token: AdminToken = None,
+    tls_ca: Authority = None,
+    as_json: Json = False,
+) -> None:
+    """Give an account another name. Its tokens, bots and ratings stay."""
+    with _as_admin(server, token, tls_ca) as calls:
+        rename_account(calls, account, new_name, as_json)
+
+
+@admin.command()
+def erase(
+    account: Account,
+    yes: Yes = False,
+    server: Server = None,
+    token: AdminToken = None,
+    tls_ca: Authority = None,
+    as_json: Json = False,
+) -> None:
+    """Remove an account's name, roster rows, tokens, code and logs, for good."""
+    with _as_admin(server, token, tls_ca) as calls:
+        erase_account(calls, account, yes, as_json)
 
 
 @admin.command()

@@ -13,6 +13,8 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoRe
 
 from rig.processes import find_program
 from showring.v1 import accounts_pb2, admin_pb2, tournaments_pb2
+from showring.v1.competitions_pb2 import CompetitionFile
+from showring.v1.competitions_pb2_grpc import CompetitionsStub
 from showring.v1.tournaments_pb2_grpc import TournamentsStub
 
 CALLERS = ("nobody", "revoked", "other owner", "bot")
@@ -25,6 +27,8 @@ ADAS_BOT = {"game": "hickonomics", "name": "{ada}/prize"}
 EVENT = {"tournament_id": "{event}"}
 ENTRY = {**EVENT, "bot": "{ada}/prize"}
 DEFINITION = {"name": "Guarded", "game": "hickonomics", "format": "knockout", "starts_at": "2099-01-01 12:00"}
+COMPETITION = {"competition_id": 1}
+COURSE = {"name": "Guarded", "game": "hickonomics", "deadline": "2099-01-01 12:00"}
 
 #: The status that each of CALLERS gets, and the request. Ada owns the bot, whose own token is the last.
 TABLE = {
@@ -42,6 +46,23 @@ TABLE = {
     "Admin/SetLadderPaused": (FORBIDDEN, {"ladder": "plant", "paused": True}),
     "Admin/StartSeason": (FORBIDDEN, {"ladder": "plant"}),
     "Admin/VoidMatch": (FORBIDDEN, {"match_id": 1}),
+    "Competitions/ListCompetitions": (PUBLIC, {}),
+    "Competitions/GetCompetition": (PUBLIC, COMPETITION),
+    "Competitions/CreateCompetition": (FORBIDDEN, {"definition_json": json.dumps(COURSE)}),
+    "Competitions/UpdateCompetition": (FORBIDDEN, {**COMPETITION, "definition_json": json.dumps(COURSE)}),
+    "Competitions/JoinCompetition": (FORBIDDEN, {"invitation": "inv_0"}),
+    "Competitions/ChangeTeam": (FORBIDDEN, {**COMPETITION, "name": "Red"}),
+    "Competitions/InvitePeople": (FORBIDDEN, {**COMPETITION, "columns": ["name"], "rows": [{"cells": ["Bob"]}]}),
+    "Competitions/ListPeople": (FORBIDDEN, COMPETITION),
+    "Competitions/ResendInvitation": (FORBIDDEN, COMPETITION),
+    "Competitions/RevokeInvitation": (FORBIDDEN, {**COMPETITION, "who": "admin"}),
+    "Competitions/AddStaff": (FORBIDDEN, {**COMPETITION, "who": "{ada}"}),
+    "Competitions/ExtendDeadline": (FORBIDDEN, COMPETITION),
+    "Competitions/AcceptUpload": (FORBIDDEN, COMPETITION),
+    "Competitions/DisqualifyTeam": (FORBIDDEN, COMPETITION),
+    "Competitions/RerunFinal": (FORBIDDEN, COMPETITION),
+    "Competitions/GetGrades": (FORBIDDEN, COMPETITION),
+    "Competitions/ExportCompetition": (FORBIDDEN, COMPETITION),
     "Games/ListGames": (PUBLIC, {}),
     "Hosting/DescribeHosts": (PUBLIC, {}),
     "Hosting/Prune": (FORBIDDEN, {"bot": ADAS_BOT, "keep": 0}),
@@ -83,6 +104,7 @@ def scene(bare_server, unique):
         current = calls.admin.RotateToken(admin_pb2.RotateTokenRequest(account=ada)).token
         request = tournaments_pb2.CreateTournamentRequest(definition_json=json.dumps(DEFINITION))
         TournamentsStub(calls.channel).CreateTournament(request)
+        CompetitionsStub(calls.channel).CreateCompetition(CompetitionFile(definition_json=json.dumps(COURSE)))
         listed = TournamentsStub(calls.channel).ListTournaments(tournaments_pb2.ListTournamentsRequest()).tournaments
     with bare_server.calls(current) as calls:
         bots = calls.accounts.CreateBotToken(accounts_pb2.CreateBotTokenRequest(game="hickonomics", name="prize")).token

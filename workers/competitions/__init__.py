@@ -13,7 +13,7 @@ from ladder.store.competitions.competitions import CompetitionStatus, StoredComp
 from ladder.store.ratings import ladders, ratings
 from ladder.store.tournaments import entrants, tournaments
 from workers.competitions import final
-from workers.competitions.baselines import BaselineMatches, as_house_bots
+from workers.competitions.baseline_matches import BaselineMatches, as_house_bots
 
 
 def start_finals(connection: Connection, roster: dict[int, Player], now: float) -> None:

@@ -1,5 +1,6 @@
 """The roster: inviting people, letting them in, and appointing staff."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection
@@ -10,7 +11,7 @@ from ladder.actions.competitions import roles
 from ladder.actions.competitions.teams import move
 from ladder.competitions import roster
 from ladder.errors import AlreadyExists, Denied, Invalid, NotFound, NotNow, OverLimit
-from ladder.read_models.competitions import Person
+from ladder.read_models.competitions import NOTICE, Person
 from ladder.store.accounts import accounts
 from ladder.store.accounts.accounts import Caller
 from ladder.store.competitions import competitions, members, teams
@@ -36,11 +37,15 @@ def invite(
     with roles.writing_as_staff(database, caller, competition_id) as (connection, competition):
         if not 0 < len(rows) <= limits.ROSTER_ROWS:
             raise Invalid(f"a roster has from 1 to {limits.ROSTER_ROWS:,} rows")
-        known, codes = members.of(connection, competition.id), {}
+        listed = roster.read_people(rows, "" if staff else team_column, competition.rules.team_size)
+        _check_final(competition, len({person.team.casefold() for person in listed} - {""}))
+        known, codes = defaultdict(list), {}
+        for each in members.of(connection, competition.id):
+            known[roster.identity(each.email, each.cells, listed[0].team_column)].append(each)
         named = teams.by_name(connection, competition.id)
-        for person in roster.read_people(rows, "" if staff else team_column, competition.rules.team_size):
-            if member := next((each for each in known if each.id not in codes and _is_same(each, person)), None):
-                members.change(connection, member, cells=person.cells)
+        for person in listed:
+            if same := known[roster.identity(person.email, person.cells, person.team_column)]:
+                members.change(connection, member := same.pop(0), cells=person.cells)
                 codes[member.id] = ""
             else:
                 member = members.add(connection, competition.id, person, staff=staff)
@@ -102,15 +107,20 @@ def join(database: Database, caller: Caller | None, invitation: str) -> int:
         return member.competition_id
 
 
-def let_in(connection: Connection, member: Member, account_id: int, account: str) -> None:
-    """Use an invitation. Somebody whom the roster gives no team gets one, named after the account."""
+def let_in(connection: Connection, member: Member, account_id: int, account: str) -> str:
+    """Use an invitation, and return a welcome. One whom the roster gives no team gets one, named after the account."""
     competition = competitions.hold(connection, member.competition_id)
     if competition.id in members.of_account(connection, account_id):
         raise AlreadyExists(f"{account} has used another invitation to {competition.rules.name}")
     if not members.use_invitation(connection, member, account_id):
         raise Denied(_NO_INVITATION)
-    if not (member.staff or members.get(connection, member.id).team_id):
-        members.change(connection, member, team_id=teams.create(connection, competition, account, account_id).id)
+    title = f"{competition.rules.name} (competition {competition.id})"
+    if member.staff:
+        return f"You have joined the staff of {title}."
+    team_id = members.get(connection, member.id).team_id
+    team = teams.get(connection, team_id) if team_id else teams.create(connection, competition, account, account_id)
+    members.change(connection, member, team_id=team.id)
+    return f"You have joined {title}, in the team {team.name}. {NOTICE}"
 
 
 def check_size(connection: Connection, competition: StoredCompetition) -> None:
@@ -123,14 +133,14 @@ def check_size(connection: Connection, competition: StoredCompetition) -> None:
         if len(people) > size:
             name = teams.get(connection, team_id).name
             raise Invalid(f'the team "{name}" would have {len(people)} members, and team_size is {size}')
+    _check_final(competition, len(by_team) + sum(m.competes and not m.team_id for m in listed))
+
+
+def _check_final(competition: StoredCompetition, entrants: int) -> None:
     try:
-        count_matches(competition.rules.final, len(by_team) + sum(m.competes and not m.team_id for m in listed))
+        count_matches(competition.rules.final, entrants)
     except OverLimit as error:
         raise OverLimit(f"the final would be too large: {error}; change [final] with `competition update`") from error
-
-
-def _is_same(member: Member, person: roster.Person) -> bool:
-    return member.email == person.email and bool(person.email or member.cells == person.cells)
 
 
 def _find(listed: Sequence[Member], who: str) -> Member:

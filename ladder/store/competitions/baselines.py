@@ -12,7 +12,7 @@ from ladder.store.competitions.competitions import StoredCompetition
 from ladder.store.hosting import challenges
 from ladder.store.matches import matches
 from ladder.store.matches.matches import StoredMatch
-from ladder.store.matches.status import DECIDED, UNSETTLED, MatchKind, Status
+from ladder.store.matches.status import DECIDED, UNLISTED, UNSETTLED, MatchKind, Status
 from ladder.store.tables import play
 
 _MATCH = play.matches.c
@@ -48,10 +48,7 @@ def count_matches(connection: Connection, competition: StoredCompetition) -> Cou
 def any_unsettled(connection: Connection, competition: StoredCompetition) -> bool:
     """Whether any of these, or of its tournaments' or its ladder's matches, is still to be played or rated."""
     waiting = sa.select(_MATCH.id).where(_MATCH.status.in_(UNSETTLED), _MATCH.competition_id == competition.id)
-    return (
-        connection.scalar(waiting.where(_MATCH.kind.not_in((MatchKind.TRIAL, MatchKind.CHALLENGE))).limit(1))
-        is not None
-    )
+    return connection.scalar(waiting.where(_MATCH.kind.not_in((*UNLISTED, MatchKind.CHALLENGE))).limit(1)) is not None
 
 
 def results(connection: Connection, competition: StoredCompetition) -> list[StoredMatch]:

@@ -64,7 +64,11 @@ def count_since(submitted: Iterable[Submission], moment: float) -> int:
 
 def any_on_trial(connection: Connection, competition_id: int) -> bool:
     """Among those that were in time."""
-    waiting = sa.select(uploads.c.version_id).join(versions).join(bots).where(uploads.c.on_trial, ~uploads.c.late)
+    waiting = (
+        sa.select(uploads.c.version_id)
+        .select_from(uploads.join(versions).join(bots))
+        .where(uploads.c.on_trial, ~uploads.c.late)
+    )
     return connection.scalar(waiting.where(bots.c.competition_id == competition_id).limit(1)) is not None
 
 

@@ -122,6 +122,8 @@ def _free_names(
 ) -> tuple[str, str]:
     """A team's name and its account's, which no other team has."""
     query = sa.select(teams.c.name, accounts.c.name).join(accounts, accounts.c.id == teams.c.id)
+    owner = f"{competition.rules.ladder}:{limits.name_from(wanted, 'team')}"
+    query = query.where(accounts.c.name.startswith(owner, autoescape=True))  # no other could clash
     others = connection.execute(
         query.where(teams.c.competition_id == competition.id, teams.c.id != (own.id if own else 0))
     )
@@ -131,7 +133,7 @@ def _free_names(
         choices = (f"{name}-{number}" if number > 1 else name for number in count(1))
         return next(each for each in choices if each.casefold() not in taken)
 
-    return first_free(wanted), first_free(f"{competition.rules.ladder}:{limits.name_from(wanted, 'team')}")
+    return first_free(wanted), first_free(owner)
 
 
 def _change(connection: Connection, team: Team, **values: object) -> None:

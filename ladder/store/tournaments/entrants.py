@@ -84,7 +84,8 @@ def versions_in(connection: Connection, tournament_id: int | None) -> dict[int, 
 
 def field_of(tournament: StoredTournament, entered: dict[int, Entrant]) -> Field:
     withdrawn = {bot for bot, entrant in entered.items() if entrant.withdrawn}
-    return Field(list(entered), tournament.plan.sides, withdrawn, lots=tournament.started_at or 0)
+    struck_out = {bot for bot, entrant in entered.items() if entrant.struck_out}
+    return Field(list(entered), tournament.plan.sides, withdrawn, tournament.started_at or 0, struck_out)
 
 
 def add(connection: Connection, tournament_id: int, entries: Sequence[Entry]) -> None:

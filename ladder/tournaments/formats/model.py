@@ -55,6 +55,8 @@ class Field:
     withdrawn: Collection[int] = ()
     #: The seed of what is drawn by lot.
     lots: float = 0
+    #: Those that are banned or disqualified.
+    struck_out: Collection[int] = ()
 
     @property
     def active(self) -> list[int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import comb
 
 from ladder.tournaments.formats import knockout, schedules, swiss
-from ladder.tournaments.formats.model import Field, Format, Pairing, Round, Stage
+from ladder.tournaments.formats.model import Field, Fixture, Format, Pairing, Round, Stage, fixtures_of
 from ladder.tournaments.formats.scoring import Score, scores_of
 from ladder.tournaments.formats.seating import add_fixture, seat_schedule, seats_taken
 
@@ -114,9 +114,22 @@ def _placed(scores: Iterable[tuple[int, Score]]) -> list[Place]:
 
 
 def _ranked(stage: Stage, field: Field, rounds: Sequence[Round], over: bool) -> list[Score]:
-    scores = scores_of(stage, field, rounds)
+    scores = scores_of(stage, field, _evened(field, rounds) if stage.format is Format.ROUND_ROBIN else rounds)
     if stage.format.eliminates:
         bracket = knockout.Draw(stage, field, rounds, last_is_over=over)
         for score in scores:
             score.merit, score.out_after = bracket.merit_of(score.entrant), bracket.exit_of(score.entrant)
     return sorted(scores, key=lambda score: score.merit, reverse=True)
+
+
+def _evened(field: Field, rounds: Sequence[Round]) -> Sequence[Round]:
+    """One that is struck out midway loses all its matches, or those who had met it would be behind those who hadn't."""
+    decided = [fixture for fixture in fixtures_of(rounds) if fixture.ranks is not None] if field.struck_out else []
+    gone = {
+        one for each in decided for one in each.entrants if one in field.struck_out and one not in (each.ranks or {})
+    }
+
+    def without(fixture: Fixture) -> Fixture:
+        return replace(fixture, ranks=fixture.ranks and {one: r for one, r in fixture.ranks.items() if one not in gone})
+
+    return [[replace(p, fixtures=list(map(without, p.fixtures))) for p in each] for each in rounds] if gone else rounds

@@ -9,7 +9,21 @@ from typing import Any
 
 import typer
 
-from showring.cli import accounts, challenge, duel, export, hosting, league, local, new, online, replays, tournaments
+from showring.cli import (
+    accounts,
+    challenge,
+    competitions,
+    duel,
+    export,
+    hosting,
+    league,
+    leaving,
+    local,
+    new,
+    online,
+    replays,
+    tournaments,
+)
 from showring.errors import ShowringError
 
 ENTRY_POINT_GROUP = "showring.commands"
@@ -49,6 +63,8 @@ def build_app() -> typer.Typer:
         for command in commands:
             app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
     app.add_typer(tournaments.tournament, name="tournament", rich_help_panel="On a server")
+    app.add_typer(competitions.competition, name="competition", rich_help_panel="On a server")
+    app.add_typer(leaving.account, name="account", rich_help_panel="On a server")
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         app.add_typer(entry.load())
     return app

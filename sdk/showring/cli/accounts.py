@@ -8,12 +8,14 @@ from typing import Annotated
 import typer
 
 from showring.cli.options import Authority, GameOption, Json, NameOption, Server, Token
-from showring.cli.output import report
+from showring.cli.output import err, out, report
 
 
 def signup(
     name: Annotated[str, typer.Argument(metavar="NAME")],
-    invitation: Annotated[str, typer.Option(help="The code that the server's operator gave you.")] = "",
+    invitation: Annotated[
+        str, typer.Option(help="The code that the server's operator, or your course, gave you.")
+    ] = "",
     server: Server = None,
     tls_ca: Authority = None,
     as_json: Json = False,
@@ -27,6 +29,8 @@ def signup(
     # Printed first: should saving fail, this is the only copy.
     welcome = f"Welcome, {made.account}. Keep this token, to log in from other machines:\n{made.token}"
     report(as_json, {"account": made.account, "token": made.token}, welcome)
+    if made.notice:
+        (err if as_json else out).print(made.notice, soft_wrap=True)
     replace(calls.endpoint, token=made.token).save()
 
 

@@ -32,7 +32,9 @@ def submit(
     game: GameOption,
     name: NameOption,
     label: Annotated[str, typer.Option(help="Names this version.", show_default="a hash of its files")] = "",
-    ladder: Annotated[str, typer.Option(help="The ladder to join.", show_default="the one that it is on")] = "",
+    ladder: Annotated[
+        str, typer.Option(help="The ladder to join.", show_default="your competition's, or the one it is on")
+    ] = "",
     requirements: Annotated[bool, typer.Option(help="Add the libraries in its requirements.txt.")] = True,
     draft: Annotated[bool, typer.Option("--draft", help="Keep it off the ladder until `promote`.")] = False,
     server: Server = None,
@@ -46,6 +48,7 @@ def submit(
     with _own_bot(game, name, server, token, tls_ca) as (hosting, bot):
         archive = _archive(hosting, path, requirements, draft)
         made = _upload(hosting, SubmitRequest.Header(bot=bot, label=label, ladder=ladder, draft=draft), archive)
+        bot.name = made.bot  # it may be a team's
         version = _await_verdict(hosting, bot, made.versions[0])
         entries = hosting.GetLogs(GetLogsRequest(bot=bot, version=version.number)).entries
     lines = [line for entry in entries if entry.text != version.reason for line in _lines(entry)][-TRIAL_LINES:]
@@ -55,12 +58,8 @@ def submit(
         (err if as_json else out).print(line, soft_wrap=True)
     if version.reason:
         raise ShowringError(f"version {version.number} of {made.bot} failed its trial: {version.reason}")
-    if version.status == "draft" and not as_json:
-        print(f"Version {version.number} of {made.bot} passed its trial, and is a draft. Next:")
-        print(f"  showring challenge {name}@{version.number} RIVAL --game {game}")
-        print(f"  showring promote --game {game} --name {name}")
-    elif not as_json:
-        print(f"Version {version.number} of {made.bot} passed its trial, and is {version.status}.")
+    if not as_json:
+        print(f"Version {version.number} of {made.bot} passed its trial, {_prospects(version, game, name)}")
 
 
 def versions(
@@ -249,8 +248,21 @@ def _await_verdict(hosting: HostingStub, bot: OwnBot, version: BotVersion) -> Bo
     return version
 
 
+def _prospects(version: BotVersion, game: str, name: str) -> str:
+    if version.status == "draft":
+        challenge = f"showring challenge {name}@{version.number} RIVAL --game {game}"
+        return f"and is a draft. Next:\n  {challenge}\n  showring promote --game {game} --name {name}"
+    if version.status == "late":
+        return "but arrived after the deadline. It is kept, and plays only if the staff accept it."
+    where = f" It plays on the ladder {version.ladder}" if version.ladder and version.status == "active" else ""
+    return f"and is {version.status}.{where}{', and is the version that counts' * version.counts}{'.' * bool(where)}"
+
+
 def _version_json(version: BotVersion) -> dict[str, Any]:
-    facts = {fact: getattr(version, fact) for fact in ("status", "label", "hosted", "created_at", "size_bytes")}
+    facts = {
+        fact: getattr(version, fact)
+        for fact in ("status", "label", "hosted", "created_at", "size_bytes", "ladder", "counts")
+    }
     if version.HasField("rating"):
         facts |= {"rating": version.rating, "interval": version.interval}
     return {
@@ -276,7 +288,7 @@ def _print_versions(found: BotVersions, as_json: bool) -> None:
             f"{version.rating:.0f} ± {version.interval:.0f}" if version.HasField("rating") else "",
             "hosted" if version.hosted else "dials in",
             time.strftime("%Y-%m-%d %H:%M", time.localtime(version.created_at)),
-            f"{version.status}: {version.reason}" if version.reason else version.status,
+            version.status + ", counts" * version.counts + (f": {version.reason}" if version.reason else ""),
         )
         for version in found.versions
     ]

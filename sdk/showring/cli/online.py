@@ -150,6 +150,7 @@ def matches(
 def watch(
     match_id: Annotated[int, typer.Argument(metavar="ID", min=1, max=1 << 62)],
     server: Server = None,
+    token: Token = None,
     tls_ca: Authority = None,
     as_json: Json = False,
 ) -> None:
@@ -159,7 +160,7 @@ def watch(
     from showring.v1.ladders_pb2 import MatchRequest
 
     request = MatchRequest(match_id=match_id)
-    with Calls.to(server, None, tls_ca) as calls:
+    with Calls.to(server, token, tls_ca) as calls:
         game = game_of(calls.ladders.GetMatch(request).setup)
         for frame in calls.ladders.WatchMatch(request):
             if not as_json:
@@ -179,7 +180,7 @@ def standings_table(ladder: str, rows: Sequence[Standing]) -> RenderableType:
         return f"No rated matches on {ladder} yet."
     lines = [
         (
-            row.rank,
+            row.rank or "-",
             row.bot,
             f"{row.rating:.0f}",
             f"{row.interval:.0f}",
@@ -193,6 +194,8 @@ def standings_table(ladder: str, rows: Sequence[Standing]) -> RenderableType:
 
 
 def _remark(row: Standing) -> str:
+    if row.baseline:
+        return "baseline"
     if row.retired or row.provisional:
         return "retired" if row.retired else "provisional"
     steps = {"passed": row.passed[-1] if row.passed else "", "next": row.next_to_beat}
@@ -200,7 +203,12 @@ def _remark(row: Standing) -> str:
 
 
 def _remarks_json(row: Standing) -> dict[str, Any]:
-    return {"retired": row.retired, "passed": list(row.passed), "next_to_beat": row.next_to_beat or None}
+    return {
+        "baseline": row.baseline,
+        "retired": row.retired,
+        "passed": list(row.passed),
+        "next_to_beat": row.next_to_beat or None,
+    }
 
 
 def matches_table(found: Sequence[Match]) -> RenderableType:

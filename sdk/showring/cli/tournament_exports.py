@@ -15,6 +15,8 @@ _SUMMARY_KEYS = ("id", "series_id", "name", "organiser", "status", "note", "rate
 _STANDING_KEYS = ("rank", "bot", "points", "matches", "byes", "version", "seed", "stage", "withdrawn")
 #: In CSV these follow the tie-breaks, so that every older column keeps its place.
 _ATTENDANCE_KEYS = ("played", "walkovers", "absences", "turned_up")
+#: And these come last of all.
+_RULING_KEYS = ("struck_out", "reason")
 
 
 def _summary_json(summary: TournamentSummary) -> dict[str, Any]:
@@ -30,7 +32,7 @@ def _summary_json(summary: TournamentSummary) -> dict[str, Any]:
 
 
 def _standing_json(row: TournamentStanding) -> dict[str, Any]:
-    plain = {key: getattr(row, key) for key in (*_STANDING_KEYS, *_ATTENDANCE_KEYS)}
+    plain = {key: getattr(row, key) for key in (*_STANDING_KEYS, *_ATTENDANCE_KEYS, *_RULING_KEYS)}
     return plain | {"tie_breaks": tie_breaks_of(row), "out_in_round": row.out_in_round or None}
 
 
@@ -74,14 +76,16 @@ def standing_rows(tournament: Tournament) -> Rows:
     more = list(next(iter(qualifier.values()), ()))
     rows: list[list[object]] = [
         [
-            *(getattr(row, key) for key in _STANDING_KEYS),
+            row.rank or None,
+            *(getattr(row, key) for key in _STANDING_KEYS[1:]),
             *map(tie_breaks_of(row).get, names),
             *(getattr(row, key) for key in _ATTENDANCE_KEYS),
             *(qualifier[row.bot][key] for key in more),
+            *(getattr(row, key) for key in _RULING_KEYS),
         ]
         for row in tournament.standings
     ]
-    return [*_STANDING_KEYS, *names, *_ATTENDANCE_KEYS, *(f"qualifier_{key}" for key in more)], rows
+    return [*_STANDING_KEYS, *names, *_ATTENDANCE_KEYS, *(f"qualifier_{key}" for key in more), *_RULING_KEYS], rows
 
 
 def match_rows(tournament: Tournament) -> Rows:

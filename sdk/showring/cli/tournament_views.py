@@ -129,7 +129,7 @@ def _standings(tournament: Tournament, standings: Sequence[TournamentStanding], 
     names, furthest = tie_break_names(standings), {row.bot: row.stage for row in tournament.standings}
     rows = [
         (
-            row.rank if row.turned_up or tournament.summary.status != "finished" else "-",
+            row.rank if row.rank and (row.turned_up or tournament.summary.status != "finished") else "-",
             row.bot,
             row.out_in_round or "" if is_knockout else _number(row.points),
             row.played,

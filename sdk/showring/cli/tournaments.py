@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,10 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from showring.cli import tournament_exports as exports
+from showring.cli.definitions import blaming, definition_json
 from showring.cli.options import Authority, Csv, Json, Server, Token
 from showring.cli.output import err, out, print_json, report, table
 from showring.errors import ShowringError
-from showring.files import BadFile, read_toml, to_csv
+from showring.files import read_toml, to_csv
 from showring.rosters import read_bots
 
 if TYPE_CHECKING:
@@ -40,20 +40,13 @@ def create(
     as_json: Json = False,
 ) -> None:
     """Schedule a tournament. Needs the organiser's role."""
-    import grpc
-
     from showring.cli.tournament_views import when
     from showring.v1.tournaments_pb2 import CreateTournamentRequest
 
     values = read_toml(file) | ({"entrants": read_bots(entrants)} if entrants else {})
-    request = CreateTournamentRequest(definition_json=_as_json(values, file), dry_run=dry_run)
-    with _service(server, token, tls_ca) as service:
-        try:
-            answer = service.CreateTournament(request)
-        except grpc.RpcError as error:
-            if error.code() in (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.NOT_FOUND):
-                raise BadFile(f"{file}: {error.details()}") from error
-            raise
+    request = CreateTournamentRequest(definition_json=definition_json(values, file), dry_run=dry_run)
+    with _service(server, token, tls_ca) as service, blaming(file):
+        answer = service.CreateTournament(request)
     for remark in answer.remarks:
         err.print(f"{file}: {remark}")
     if as_json:
@@ -135,6 +128,44 @@ def show(
         out.print(draw(shown))
 
 
+@tournament.command()
+def rerun(
+    tournament_id: Id, server: Server = None, token: Token = None, tls_ca: Authority = None, as_json: Json = False
+) -> None:
+    """Play a tournament again as a new one, with the same entrants, versions and seeds."""
+    from showring.v1.tournaments_pb2 import TournamentRequest
+
+    with _service(server, token, tls_ca) as service:
+        answer = service.RerunTournament(TournamentRequest(tournament_id=tournament_id))
+    for remark in answer.remarks:
+        err.print(remark)
+    report(as_json, exports.as_json(answer.tournament), f"Created tournament {answer.tournament.summary.id}.")
+
+
+@tournament.command()
+def disqualify(
+    tournament_id: Id,
+    bot: BotArgument,
+    reason: Annotated[str, typer.Option(help="Shown in the standings.")] = "",
+    lift: Annotated[bool, typer.Option("--lift", help="Let it back in.")] = False,
+    server: Server = None,
+    token: Token = None,
+    tls_ca: Authority = None,
+    as_json: Json = False,
+) -> None:
+    """Strike a bot out, even after the end. The places close up."""
+    from showring.v1.tournaments_pb2 import DisqualifyEntrantRequest
+
+    request = DisqualifyEntrantRequest(tournament_id=tournament_id, bot=bot, reason=reason, lift=lift)
+    with _service(server, token, tls_ca) as service:
+        changed = service.DisqualifyEntrant(request)
+    report(
+        as_json,
+        exports.as_json(changed),
+        f"{bot} is {'no longer ' * lift}disqualified from tournament {tournament_id}.",
+    )
+
+
 def _entry_command(method: str, done: str) -> Callable[..., None]:
     def command(
         tournament_id: Id,
@@ -166,7 +197,9 @@ def _control_command(method: str) -> Callable[..., None]:
     return command
 
 
-tournament.command("enter", help="Enter a bot.")(_entry_command("EnterTournament", "is entered in"))
+tournament.command("enter", help="Enter a bot, or with @3 one version of it.")(
+    _entry_command("EnterTournament", "is entered in")
+)
 tournament.command("withdraw", help="Withdraw a bot. It keeps its results so far.")(
     _entry_command("WithdrawFromTournament", "has left")
 )
@@ -184,10 +217,3 @@ def _service(server: str | None, token: str | None, tls_ca: Path | None) -> Iter
 
     with Calls.to(server, token, tls_ca) as calls:
         yield TournamentsStub(calls.channel)
-
-
-def _as_json(values: dict[str, Any], file: Path) -> str:
-    try:
-        return json.dumps(values, default=str, allow_nan=False)
-    except ValueError as error:
-        raise BadFile(f"{file}: inf and nan are not numbers that a tournament can use") from error

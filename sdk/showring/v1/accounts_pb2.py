@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ashowring/v1/accounts.proto\x12\x0bshowring.v1\"1\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"\'\n\x05Token\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x63\x63ount\x18\x02 \x01(\t\"\x0f\n\rWhoAmIRequest\"6\n\x08Identity\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\"3\n\x15\x43reateBotTokenRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x19\n\x17\x43reateSignInLinkRequest\"\x19\n\nSignInLink\x12\x0b\n\x03url\x18\x01 \x01(\t\"9\n\x14RenameAccountRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x10\n\x08new_name\x18\x02 \x01(\t\"\x1e\n\x0b\x41\x63\x63ountName\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\"\x08\n\x06\x45rased2\xab\x03\n\x08\x41\x63\x63ounts\x12\x38\n\x06SignUp\x12\x1a.showring.v1.SignUpRequest\x1a\x12.showring.v1.Token\x12;\n\x06WhoAmI\x12\x1a.showring.v1.WhoAmIRequest\x1a\x15.showring.v1.Identity\x12H\n\x0e\x43reateBotToken\x12\".showring.v1.CreateBotTokenRequest\x1a\x12.showring.v1.Token\x12Q\n\x10\x43reateSignInLink\x12$.showring.v1.CreateSignInLinkRequest\x1a\x17.showring.v1.SignInLink\x12L\n\rRenameAccount\x12!.showring.v1.RenameAccountRequest\x1a\x18.showring.v1.AccountName\x12=\n\x0c\x45raseAccount\x12\x18.showring.v1.AccountName\x1a\x13.showring.v1.Erasedb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ashowring/v1/accounts.proto\x12\x0bshowring.v1\"1\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"7\n\x05Token\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x63\x63ount\x18\x02 \x01(\t\x12\x0e\n\x06notice\x18\x03 \x01(\t\"\x0f\n\rWhoAmIRequest\"6\n\x08Identity\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\"3\n\x15\x43reateBotTokenRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x19\n\x17\x43reateSignInLinkRequest\"\x19\n\nSignInLink\x12\x0b\n\x03url\x18\x01 \x01(\t\"9\n\x14RenameAccountRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x10\n\x08new_name\x18\x02 \x01(\t\"\x1e\n\x0b\x41\x63\x63ountName\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\"\x08\n\x06\x45rased2\xab\x03\n\x08\x41\x63\x63ounts\x12\x38\n\x06SignUp\x12\x1a.showring.v1.SignUpRequest\x1a\x12.showring.v1.Token\x12;\n\x06WhoAmI\x12\x1a.showring.v1.WhoAmIRequest\x1a\x15.showring.v1.Identity\x12H\n\x0e\x43reateBotToken\x12\".showring.v1.CreateBotTokenRequest\x1a\x12.showring.v1.Token\x12Q\n\x10\x43reateSignInLink\x12$.showring.v1.CreateSignInLinkRequest\x1a\x17.showring.v1.SignInLink\x12L\n\rRenameAccount\x12!.showring.v1.RenameAccountRequest\x1a\x18.showring.v1.AccountName\x12=\n\x0c\x45raseAccount\x12\x18.showring.v1.AccountName\x1a\x13.showring.v1.Erasedb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -25,23 +25,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SIGNUPREQUEST']._serialized_start=43
   _globals['_SIGNUPREQUEST']._serialized_end=92
   _globals['_TOKEN']._serialized_start=94
-  _globals['_TOKEN']._serialized_end=133
-  _globals['_WHOAMIREQUEST']._serialized_start=135
-  _globals['_WHOAMIREQUEST']._serialized_end=150
-  _globals['_IDENTITY']._serialized_start=152
-  _globals['_IDENTITY']._serialized_end=206
-  _globals['_CREATEBOTTOKENREQUEST']._serialized_start=208
-  _globals['_CREATEBOTTOKENREQUEST']._serialized_end=259
-  _globals['_CREATESIGNINLINKREQUEST']._serialized_start=261
-  _globals['_CREATESIGNINLINKREQUEST']._serialized_end=286
-  _globals['_SIGNINLINK']._serialized_start=288
-  _globals['_SIGNINLINK']._serialized_end=313
-  _globals['_RENAMEACCOUNTREQUEST']._serialized_start=315
-  _globals['_RENAMEACCOUNTREQUEST']._serialized_end=372
-  _globals['_ACCOUNTNAME']._serialized_start=374
-  _globals['_ACCOUNTNAME']._serialized_end=404
-  _globals['_ERASED']._serialized_start=406
-  _globals['_ERASED']._serialized_end=414
-  _globals['_ACCOUNTS']._serialized_start=417
-  _globals['_ACCOUNTS']._serialized_end=844
+  _globals['_TOKEN']._serialized_end=149
+  _globals['_WHOAMIREQUEST']._serialized_start=151
+  _globals['_WHOAMIREQUEST']._serialized_end=166
+  _globals['_IDENTITY']._serialized_start=168
+  _globals['_IDENTITY']._serialized_end=222
+  _globals['_CREATEBOTTOKENREQUEST']._serialized_start=224
+  _globals['_CREATEBOTTOKENREQUEST']._serialized_end=275
+  _globals['_CREATESIGNINLINKREQUEST']._serialized_start=277
+  _globals['_CREATESIGNINLINKREQUEST']._serialized_end=302
+  _globals['_SIGNINLINK']._serialized_start=304
+  _globals['_SIGNINLINK']._serialized_end=329
+  _globals['_RENAMEACCOUNTREQUEST']._serialized_start=331
+  _globals['_RENAMEACCOUNTREQUEST']._serialized_end=388
+  _globals['_ACCOUNTNAME']._serialized_start=390
+  _globals['_ACCOUNTNAME']._serialized_end=420
+  _globals['_ERASED']._serialized_start=422
+  _globals['_ERASED']._serialized_end=430
+  _globals['_ACCOUNTS']._serialized_start=433
+  _globals['_ACCOUNTS']._serialized_end=860
 # @@protoc_insertion_point(module_scope)

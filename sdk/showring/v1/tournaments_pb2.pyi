@@ -442,7 +442,7 @@ class TournamentStanding(_message.Message):
     turned_up: _builtins.bool
     """Whether it has been there for any match, or Swiss bye, of any stage. Without that, its rank is no prize."""
     struck_out: _builtins.bool
-    """It is banned or disqualified. It comes last and takes no place, and its rivals keep their results."""
+    """It is banned or disqualified. It comes last, and takes no place."""
     reason: _builtins.str
     """Why it is struck out."""
     @_builtins.property
