@@ -8,6 +8,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from ladder.actions.competitions import organising
+from ladder.actions.competitions.people import invite
 from ladder.bus import RedisBus
 from ladder.store.accounts import accounts
 from ladder.store.db.database import Database, Lock
@@ -19,7 +21,7 @@ from showring.match import Cause
 from showring.replay import Replay
 from tests.dashboard.playing import Playing, add_bots, create_event, lowest_name_wins, presence_of, run_event
 from tests.dashboard.serving import serving
-from tests.ladder.store.filling import add_bot
+from tests.ladder.store.filling import add_bot, caller_named
 
 
 def every_page(site, path, parameter):
@@ -137,11 +139,17 @@ def test_every_answer_fits_the_openapi_description(site):
     event = create_event(site.database, bots, format="swiss", rounds=2, final={"format": "knockout", "top": 2})
     run_event(site.database, event, bots, lowest_name_wins)
     Playing.at(site.database, bots[:2]).move()
+    with site.database.write() as connection:
+        accounts.set_role(connection, "owner0", "organiser")
+    course = '{"name": "AI 101", "game": "plant", "deadline": "2099-01-01 12:00"}'
+    competition = organising.create(site.database, owner := caller_named(site.database, "owner0"), course).id
+    invite(site.database, owner, competition, [{"team": "Owls"}])
 
     description = site.json("/openapi.json")
     assert {method for methods in description["paths"].values() for method in methods} == {"get"}
     assert [name for name in description["components"]["schemas"] if "__" in name] == []
     values = {"slug": "plant", "game": "plant", "owner": "owner0", "match_id": match.id, "event_id": event}
+    values["competition_id"] = competition
     for path, methods in description["paths"].items():
         answer = site.get(path.format(**values, name="bot" if "owner" in path else "plant")).json()
         schema = methods["get"]["responses"]["200"]["content"]["application/json"]["schema"]

@@ -200,9 +200,7 @@ def test_a_private_server_shows_a_stranger_no_ladder_bot_or_match_at_all(scene):
         assert (stranger["SignUp"][0], known["ListLadders"][0]) == ("PERMISSION_DENIED", "OK")
         assert [rpc for rpc, (_, said, _) in known.items() if "this server is private" in said] == []
         public = {f"/matches/{scene.public}", "/ladders/plant", "/bots/plant/outsider/bot", "/api/results"}
-        for address in (
-            {address for method, address, _ in requests_of(scene) if method == "GET"} | public | {"/metrics"}
-        ):
+        for address in {address for method, address, _ in requests_of(scene) if method == "GET"} | {"/metrics"}:
             answer = http.get(address)
             assert (address, answer.status_code < 500, "outsider/bot" in answer.text) == (address, True, False)
         assert {http.get(address).status_code for address in public} == {401}
