@@ -15,7 +15,7 @@ from ladder.store.accounts.accounts import Role
 from ladder.store.db import schema
 from ladder.store.db.database import Database, Lock
 from ladder.store.ratings import ladders
-from launcher import roles
+from launcher import house, roles
 from launcher.settings import Settings
 from showring.bots import HOUSE_BOTS
 from showring.errors import ShowringError, suggest
@@ -85,11 +85,12 @@ def _prepare(database: Database, settings: Settings) -> None:
 
 def _enrol_house_bots(connection: Connection) -> None:
     """So that a tournament can name them as soon as a new server is ready, before they have connected."""
-    house = accounts.find(connection, Role.HOUSE)
+    owner = accounts.find(connection, Role.HOUSE)
     for game, name in product(installed_games.working(), HOUSE_BOTS):
-        bot = bots.find_or_create(connection, house, name, game.slug)
-        if bot.active_version_id is None:
-            bots.activate(connection, bot.id, bots.add_version(connection, bot.id, ""), game.slug)
+        bot = bots.find_or_create(connection, owner, name, game.slug)
+        version_id = bots.dial_in_version(connection, bot, house.label_of(name, game.slug))
+        if version_id != bot.active_version_id:
+            bots.activate(connection, bot.id, version_id, game.slug)
 
 
 def _write_admin_token(settings: Settings, token: str) -> None:

@@ -14,6 +14,7 @@ import grpc
 from launcher.children import end_with_parent
 from showring import games
 from showring.bots import HOUSE_BOTS
+from showring.bots.versions import house_version
 from showring.client.endpoint import Endpoint
 from showring.client.stream import BotStream
 from showring.errors import ShowringError
@@ -21,11 +22,16 @@ from showring.v1.ladders_pb2 import ListLaddersRequest
 from showring.v1.ladders_pb2_grpc import LaddersStub
 from showring.v1.play_pb2 import Hello
 
-#: The processes: in each, the matches that a bot takes at once in one game. Search is apart, since only it is slow.
-POOL = ({"random": 16, "greedy": 16}, {"search": 2})
+#: The processes: in each, the matches that a bot takes at once in one game. The slow ones are apart.
+POOL = ({"random": 16, "greedy": 16}, {"search": 2, "champion": 1})
 NICENESS = 10
 #: How often to look for new ladders.
 LOOK_SECONDS = 5
+
+
+def label_of(name: str, slug: str) -> str:
+    """A new label makes a new version, with a rating of its own. The first release's had none."""
+    return f"edition {version}" if (version := house_version(name, slug)) > 1 else ""
 
 
 async def play(endpoint: Endpoint, slugs: Sequence[str], names: Sequence[str]) -> None:
@@ -34,7 +40,7 @@ async def play(endpoint: Endpoint, slugs: Sequence[str], names: Sequence[str]) -
     streams: set[asyncio.Task[None]] = set()
     for attempt in count():
         for slug, name in product(sorted(set(slugs) - playing), names):
-            hello = Hello(game=slug, name=name, concurrency=concurrency[name])
+            hello = Hello(game=slug, name=name, version=label_of(name, slug), concurrency=concurrency[name])
             streams.add(asyncio.create_task(BotStream(endpoint, hello, HOUSE_BOTS[name]).run(patient=True)))
         playing.update(slugs)
         ended, _ = await asyncio.wait(streams, timeout=LOOK_SECONDS, return_when=asyncio.FIRST_COMPLETED)

@@ -58,7 +58,9 @@ def _enter_all_comers(connection: Connection, tournament: StoredTournament, rost
     online = [
         Entry(bot)
         for bot, player in roster.items()
-        if bot not in entered and (player.game == house_game if player.house else player.ladder == plan.ladder)
+        if bot not in entered
+        and not player.is_champion  # a whole event would take more than its share of a core
+        and (player.game == house_game if player.house else player.ladder == plan.ladder)
     ]
     entrants.add(connection, tournament.id, online)
 

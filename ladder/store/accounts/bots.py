@@ -166,7 +166,7 @@ def admit(connection: Connection, bot: Row[Any], hosted_version_id: int | None, 
     session = connection.execute(_NEXT_SESSION, {"bot": bot.id}).scalar_one()
     if hosted_version_id is None:
         ladder = ladder_to_join(connection, bot, ladder).name
-        version_id = _dial_in_version(connection, bot, label)
+        version_id = dial_in_version(connection, bot, label)
         activate(connection, bot.id, version_id, ladder)
     else:
         ladder, version_id = bot.ladder, hosted_version_id
@@ -175,7 +175,8 @@ def admit(connection: Connection, bot: Row[Any], hosted_version_id: int | None, 
     return Admission(bot.id, version_id, number, bot.full_name, bot.game, ladder, route_key, session)
 
 
-def _dial_in_version(connection: Connection, bot: Row[Any], label: str) -> int:
+def dial_in_version(connection: Connection, bot: Row[Any], label: str) -> int:
+    """The id of the version with this label, which is added if it is new."""
     if connection.scalar(sa.select(versions.c.bundle).where(versions.c.id == bot.active_version_id)):
         raise NotNow(f"{bot.full_name} is hosted on this server; connect under another name, or retire it first")
     same = sa.select(versions.c.id).where(versions.c.bot_id == bot.id, versions.c.label == label)

@@ -16,6 +16,8 @@ from ladder.store.sight import visible
 from ladder.store.tables.play import ladders, matches
 from showring import games
 from showring.errors import printable, suggest
+from showring.games import Game
+from showring.games.catalogue import load_with
 from showring.match import Clock
 from showring.rating.scale import Advantage
 
@@ -118,7 +120,7 @@ def create_defaults(connection: Connection, clock: Clock | None) -> None:
     existing = {ladder.name: ladder for ladder in where(connection, _OPEN)}
     for game in installed_games.working():
         if (old := existing.get(game.slug)) is None:
-            _insert(connection, game.slug, 1, setups.id_of(connection, Setup.of(game, clock or Clock())), False)
+            _insert(connection, game.slug, 1, setups.id_of(connection, _fair(game, clock or Clock())), False)
         elif clock:
             setup_id = setups.id_of(connection, replace(old.setup, move_ms=clock.move_ms, bank_ms=clock.bank_ms))
             connection.execute(sa.update(ladders).where(ladders.c.id == old.id).values(setup_id=setup_id))
@@ -133,9 +135,12 @@ def start_season(connection: Connection, name: str) -> Ladder:
     """Close the open season. Matches not yet rated count for the new one. Needs the scheduling and rating locks.
 
     If its game can no longer be set up as it was, the new season takes the game's usual seats and options.
+    A game's own ladder takes the options that make its seats fair.
     """
     old = find(connection, name)
-    setup = Setup.of(games.load(old.setup.slug), old.setup.clock) if old.setup.problem else old.setup
+    setup = old.setup
+    if setup.problem or old.name == setup.slug:
+        setup = _fair(games.load(setup.slug) if setup.problem else setup.game, setup.clock)
     connection.execute(sa.update(ladders).where(ladders.c.id == old.id).values(closed_at=clock.now()))
     _insert(
         connection, old.name, old.season + 1, setups.id_of(connection, setup), old.shared_owners, old.competition_id
@@ -145,6 +150,10 @@ def start_season(connection: Connection, name: str) -> Ladder:
         unsettled = sa.update(matches).where(matches.c.status.in_(UNSETTLED), matches.c.ladder_id == old.id)
         connection.execute(unsettled.values(ladder_id=new.id))
     return new
+
+
+def _fair(game: Game, clock: Clock) -> Setup:
+    return Setup.of(load_with(game.slug, game.seats, {**game.options, **game.fair_options}), clock)
 
 
 def _insert(

@@ -126,6 +126,19 @@ def test_a_new_season_keeps_the_old_table_and_takes_the_matches_under_way(databa
     assert elos(database) == one_by_one(database, [started[0].id])
 
 
+def test_sow_and_grow_plays_a_hand_a_seat_on_a_new_server_and_on_an_old_one_from_its_next_season(database):
+    def hands():
+        return ladders.find(connection, "sow-and-grow").setup.game.options["hands"]
+
+    with database.write(Lock.SCHEDULING, Lock.RATING) as connection:
+        assert hands() == 4
+        connection.execute(sa.update(play.setups).where(play.setups.c.slug == "sow-and-grow").values(options_json="{}"))
+        ladders.create_defaults(connection, None)
+        assert hands() == 1
+        ladders.start_season(connection, "sow-and-grow")
+        assert hands() == 4
+
+
 @pytest.mark.parametrize(
     ("damage", "found"),
     [
