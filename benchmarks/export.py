@@ -35,7 +35,7 @@ def fill(database: Database) -> None:
         finishes = [journal.Finish(id, m.outcome, {}, Record.of(m).pack()) for id, m in played.items() if m.outcome]
         journal.write(database, lease, journal.Commit(commit, finishes=finishes))
         with database.write(Lock.RATING) as connection:
-            while running_elo.rate_waiting(connection, 16):
+            while running_elo.rate_waiting(connection, ladder.id, 16):
                 pass
 
 

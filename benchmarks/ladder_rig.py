@@ -29,7 +29,6 @@ WARM_UP_MATCHES = 300
 @dataclass(frozen=True)
 class Throughput:
     moves_a_second: float
-    matches_a_second: float
     #: By role.
     cpu_seconds_a_move: dict[str, float]
 
@@ -59,14 +58,14 @@ class LadderRig:
     def throughput(self, seconds: float) -> Throughput:
         """Counts only the moves of matches that were rated inside the window."""
         wait_for(lambda: self.rated() >= WARM_UP_MATCHES, "the ladder to warm up", 120)
-        began, first, cpu_before = time.monotonic(), self.rated(), self._cpu_seconds()
+        began, first, cpu_before = time.monotonic(), self.rated(), cpu_seconds(self.roles)
         time.sleep(seconds)
-        took, last, cpu_after = time.monotonic() - began, self.rated(), self._cpu_seconds()
+        took, last, cpu_after = time.monotonic() - began, self.rated(), cpu_seconds(self.roles)
         window = sa.select(play.matches.c.record).where(play.matches.c.rating_order.between(first + 1, last))
         with self.database.read() as connection:
             moves = sum(len(Record.unpack(record).actions) for record in connection.scalars(window))
         cpu = {role: (cpu_after[role] - cpu_before[role]) / moves for role in self.roles}
-        return Throughput(moves / took, (last - first) / took, cpu)
+        return Throughput(moves / took, cpu)
 
     def memory(self, role: str) -> int:
         """Resident bytes, children included."""
@@ -80,13 +79,14 @@ class LadderRig:
         with self.database.read() as connection:
             return int(connection.exec_driver_sql(query).scalar_one())
 
-    def _cpu_seconds(self) -> dict[str, float]:
-        totals = dict.fromkeys(self.roles, 0.0)
-        for role, processes in self.roles.items():
-            for member in chain.from_iterable(process.family() for process in processes):
-                with suppress(psutil.NoSuchProcess):
-                    totals[role] += sum(member.cpu_times()[:4])  # its own, and that of children that have ended
-        return totals
+
+def cpu_seconds(roles: dict[str, list[Process]]) -> dict[str, float]:
+    totals = dict.fromkeys(roles, 0.0)
+    for role, processes in roles.items():
+        for member in chain.from_iterable(process.family() for process in processes):
+            with suppress(psutil.NoSuchProcess):
+                totals[role] += sum(member.cpu_times()[:4])  # its own, and that of children that have ended
+    return totals
 
 
 @contextmanager

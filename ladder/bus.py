@@ -7,7 +7,8 @@ import logging
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
 import msgspec
@@ -43,6 +44,11 @@ class Presence(msgspec.Struct, frozen=True, array_like=True):
     bot_id: int
     version_id: int
     concurrency: int
+    #: See `lobby_of`. It is empty for a stream that waits for no match, such as a hosted bot's.
+    lobby: str = ""
+
+
+_streams = msgspec.msgpack.Decoder(list[Presence])
 
 
 class Notice(msgspec.Struct):
@@ -57,9 +63,26 @@ def route_key_of(bot_id: int, version_id: int, *, hosted: bool) -> str:
     return f"version:{version_id}" if hosted else f"bot:{bot_id}"
 
 
+def lobby_of(game: str, ladder: str, *, house: bool) -> str:
+    """Where a bot waits for its matches: a guest on its ladder, and a house bot for all the ladders of its game."""
+    return f"house {game}" if house else ladder
+
+
+def is_ladder(lobby: str) -> bool:
+    return bool(lobby) and " " not in lobby
+
+
 def newest_by_route_key(by_referee: Mapping[str, Sequence[Presence]]) -> dict[str, Presence]:
     everyone = (presence for streams in by_referee.values() for presence in streams)
     return {presence.route_key: presence for presence in sorted(everyone, key=lambda presence: presence.session)}
+
+
+def _by_lobby(streams: Iterable[Presence]) -> dict[str, list[Presence]]:
+    """The nameless lobby is always there, since Redis keeps no empty hash."""
+    lobbies = defaultdict[str, list[Presence]](list, {"": []})
+    for presence in streams:
+        lobbies[presence.lobby].append(presence)
+    return dict(lobbies)
 
 
 class Bus(ABC):
@@ -68,8 +91,12 @@ class Bus(ABC):
         """Say that a referee lives and holds these streams. It must say so again within `PRESENCE_SECONDS`."""
 
     @abstractmethod
-    def presence(self) -> dict[str, list[Presence]]:
-        """Each live referee's streams."""
+    def presence(self, lobbies: Collection[str] | None = None, but: str = "") -> dict[str, list[Presence]]:
+        """The streams of each live referee but one: all of them, or those in some lobbies."""
+
+    @abstractmethod
+    def lobbies(self) -> set[str]:
+        """Those that have a stream."""
 
     @abstractmethod
     def publish(self, channel: str, message: bytes) -> None: ...
@@ -83,30 +110,35 @@ class Bus(ABC):
         """Raise a flag for a while. False if it is up already."""
 
     @abstractmethod
-    def lower_flag(self, name: str) -> None: ...
+    def lower_flag(self, name: str) -> bool:
+        """Return whether it was up."""
 
     @abstractmethod
     def time(self) -> float:
         """Seconds, on a clock that all who share the bus share."""
-
-    @abstractmethod
-    def backlog(self, queue: str) -> int:
-        """How many tasks wait in one of Celery's queues."""
 
 
 class LocalBus(Bus):
     """For a server that is one process."""
 
     def __init__(self) -> None:
-        self._streams: dict[str, list[Presence]] = {}
+        #: By referee and lobby.
+        self._streams: dict[str, dict[str, list[Presence]]] = {}
         self._listeners: Listeners = {}
         self._flags: dict[str, float] = {}
 
     def announce(self, referee: str, streams: Sequence[Presence]) -> None:
-        self._streams = {**self._streams, referee: list(streams)}
+        self._streams = {**self._streams, referee: _by_lobby(streams)}
 
-    def presence(self) -> dict[str, list[Presence]]:
-        return self._streams
+    def presence(self, lobbies: Collection[str] | None = None, but: str = "") -> dict[str, list[Presence]]:
+        return {
+            referee: [presence for lobby in (own if lobbies is None else lobbies) for presence in own.get(lobby, ())]
+            for referee, own in self._streams.items()
+            if referee != but
+        }
+
+    def lobbies(self) -> set[str]:
+        return set[str]().union(*self._streams.values())
 
     def publish(self, channel: str, message: bytes) -> None:
         if listener := self._listeners.get(channel):
@@ -126,19 +158,20 @@ class LocalBus(Bus):
         self._flags[name] = time.monotonic() + seconds
         return True
 
-    def lower_flag(self, name: str) -> None:
-        self._flags.pop(name, None)
+    def lower_flag(self, name: str) -> bool:
+        return self._flags.pop(name, 0) > time.monotonic()
 
     def time(self) -> float:
         return time.monotonic()
 
-    def backlog(self, queue: str) -> int:
-        return 0  # the worker is in this process, and takes every task at once
+
+def _texts(names: Iterable[bytes | str]) -> set[str]:
+    return {name.decode() if isinstance(name, bytes) else name for name in names}
 
 
 class RedisBus(Bus):
     _TIMEOUT_SECONDS = 2
-    _REFEREE_NAMES = "showring:referees"
+    _REFEREE_NAMES, _LOBBIES = "showring:referees", "showring:lobbies:{}"
 
     def __init__(self, url: str) -> None:
         self._redis = redis.Redis.from_url(
@@ -151,21 +184,36 @@ class RedisBus(Bus):
         self._channel_prefix = f"showring:{self._redis.get_connection_kwargs().get('db', 0)}:"
 
     def announce(self, referee: str, streams: Sequence[Presence]) -> None:
+        key = self._LOBBIES.format(referee)
         with self._reached() as client, client.pipeline() as pipeline:
-            pipeline.set(f"showring:presence:{referee}", msgspec.msgpack.encode(streams), ex=PRESENCE_SECONDS)
+            pipeline.delete(key)
+            pipeline.hset(key, mapping={name: msgspec.msgpack.encode(own) for name, own in _by_lobby(streams).items()})
+            pipeline.expire(key, PRESENCE_SECONDS)
             pipeline.sadd(self._REFEREE_NAMES, referee)
             pipeline.execute()
 
-    def presence(self) -> dict[str, list[Presence]]:
+    def presence(self, lobbies: Collection[str] | None = None, but: str = "") -> dict[str, list[Presence]]:
         found = {}
         with self._reached() as client:
-            for name in client.smembers(self._REFEREE_NAMES):
-                referee = name.decode() if isinstance(name, bytes) else name
-                if isinstance(streams := client.get(f"showring:presence:{referee}"), bytes):
-                    found[referee] = msgspec.msgpack.decode(streams, type=list[Presence])
+            for referee in _texts(client.smembers(self._REFEREE_NAMES)) - {but}:
+                key = self._LOBBIES.format(referee)
+                with client.pipeline() as pipeline:
+                    pipeline.exists(key)
+                    if lobbies is None:
+                        pipeline.hvals(key)
+                    else:
+                        pipeline.hmget(key, list(lobbies))
+                    is_alive, packed = pipeline.execute()
+                if is_alive:
+                    found[referee] = [presence for own in packed if own for presence in _streams.decode(own)]
                 else:
                     client.srem(self._REFEREE_NAMES, referee)
         return found
+
+    def lobbies(self) -> set[str]:
+        with self._reached() as client:
+            referees = _texts(client.smembers(self._REFEREE_NAMES))
+            return _texts(lobby for referee in referees for lobby in client.hkeys(self._LOBBIES.format(referee)))
 
     def publish(self, channel: str, message: bytes) -> None:
         with self._reached() as client:
@@ -187,9 +235,9 @@ class RedisBus(Bus):
         with self._reached() as client:
             return bool(client.set(f"showring:flag:{name}", 1, nx=True, px=int(seconds * 1000)))
 
-    def lower_flag(self, name: str) -> None:
+    def lower_flag(self, name: str) -> bool:
         with self._reached() as client:
-            client.delete(f"showring:flag:{name}")
+            return bool(client.delete(f"showring:flag:{name}"))
 
     def time(self) -> float:
         with self._reached() as client:
@@ -197,6 +245,7 @@ class RedisBus(Bus):
         return float(seconds + microseconds / 1e6)
 
     def backlog(self, queue: str) -> int:
+        """How many tasks wait in one of Celery's queues."""
         with self._reached() as client:
             return int(client.llen(queue))
 

@@ -41,7 +41,8 @@ async def play(endpoint: Endpoint, slugs: Sequence[str], names: Sequence[str]) -
     for attempt in count():
         for slug, name in product(sorted(set(slugs) - playing), names):
             hello = Hello(game=slug, name=name, version=label_of(name, slug), concurrency=concurrency[name])
-            streams.add(asyncio.create_task(BotStream(endpoint, hello, HOUSE_BOTS[name]).run(patient=True)))
+            stream = BotStream(endpoint, hello, HOUSE_BOTS[name], dozes=endpoint.server.startswith("unix:"))
+            streams.add(asyncio.create_task(stream.run(patient=True)))
         playing.update(slugs)
         ended, _ = await asyncio.wait(streams, timeout=LOOK_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         if ended:

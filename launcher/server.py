@@ -35,10 +35,11 @@ from referee_service.referee import Backends, Referee
 from referee_service.server import ListenConfig, RefereeServer
 from showring.client.endpoint import Endpoint
 from workers.app import HOST_QUEUE, Tasks
+from workers.beat import beat
 from workers.context import Context
 from workers.hosting.host import Host
 from workers.hosting.hosted_run import HostConfig
-from workers.running import beat, embedded_worker, run_worker
+from workers.thread_tasks import ThreadTasks
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +68,15 @@ class Server:
         self._bus = bootstrap.open_bus(settings)
         self._database = stack.enter_context(bootstrap.open_database(settings))
         context = Context(self._database, self._bus, settings.pace, settings.elo_k, settings.exhibition)
-        self._tasks = Tasks(context, settings.redis)
+        self._tasks: Tasks
+        if settings.redis:
+            from workers.celery_tasks import CeleryTasks  # slow to import, and a server with no Redis never needs it
+
+            self._tasks = CeleryTasks(context, settings.redis)
+            if settings.role is ServerRole.WORKER:
+                self.main_work = self._tasks.work_until_stopped
+        else:
+            self._tasks = ThreadTasks(context)
         self._started = threading.Event()
         self._referee: Referee | None = None
         self._backends = BackendChecks(self._database, self._bus)
@@ -145,11 +154,9 @@ class Server:
 
     def _start_worker(self) -> None:
         if not self.settings.redis:
-            self._stack.enter_context(embedded_worker(self._tasks.app))
+            self._stack.enter_context(self._tasks.working())
         elif self.settings.role is None:
             self._start_child(ServerRole.WORKER)
-        else:
-            self.main_work = lambda: run_worker(self._tasks.app)
 
     def _start_host(self) -> None:
         settings = self.settings
@@ -158,7 +165,7 @@ class Server:
         host = Host(config, settings.host_capacity)
         self._tasks.host_with(host.keep)
         # Threads are enough, since each only waits on a child process. The spare one turns away what doesn't fit.
-        worker = embedded_worker(self._tasks.app, [HOST_QUEUE], settings.host_capacity + 1)
+        worker = self._tasks.working(HOST_QUEUE, settings.host_capacity + 1)
         self._stack.enter_context(host.leased(worker))
 
     def _start_scheduler(self) -> None:

@@ -7,17 +7,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ladder.bus import MATCHES_QUEUED, NOTICES, PERSON_ACTED, REFEREES, Bus, BusError, Listeners
+from ladder.bus import MATCHES_QUEUED, NOTICES, PERSON_ACTED, REFEREES, Bus, BusError, Listeners, is_ladder
 from ladder.clock import FairClock
 from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.matches.journal import Fenced
+from ladder.store.matches.matches import StoredMatch
+from ladder.store.matches.results import NO_LADDER
 from referee_service.connections.directory import Directory
 from referee_service.connections.relay import Message, Relay
 from referee_service.connections.streams import Streams
 from referee_service.matches.leases import Leases
 from referee_service.matches.people import People
 from referee_service.matches.runner import MatchRunner
-from referee_service.nudges import Nudge
+from referee_service.nudges import Nudges
 from showring.protocol.session import Report
 
 log = logging.getLogger(__name__)
@@ -26,9 +28,9 @@ HANDOVER_SECONDS = 5.0
 #: A referee that hasn't reached a back end for this long is not serving.
 OUT_OF_REACH_SECONDS = 4.0
 FITNESS_SECONDS = 0.5
-#: The spacing of nudges. Bots wait for matchmaking, and nothing waits for rating.
+#: The spacing of a ladder's nudges. Bots wait for matchmaking, and nothing waits for rating.
 MATCHMAKING_SECONDS, RATING_SECONDS = 0.1, 0.5
-#: Matchmaking reads every bot that is connected, so in a crowd it is left to its beat.
+#: Matchmaking reads all of a ladder's bots, so in a crowd it is left to its beat.
 SECONDS_A_BOT = 0.002
 
 
@@ -38,11 +40,11 @@ class _CutFromPeers(Exception):
 
 @dataclass(frozen=True)
 class Backends:
-    """What a referee stands on. `start_task` queues a worker's task by name."""
+    """What a referee stands on. `start_task` queues a worker's task by name, for one ladder."""
 
     database: Database
     bus: Bus
-    start_task: Callable[[str], None]
+    start_task: Callable[[str, str | int], None]
     #: True if no other referee can be using the database.
     alone: bool
 
@@ -51,9 +53,9 @@ class Referee:
     def __init__(self, backends: Backends) -> None:
         self.name = f"referee-{secrets.token_hex(4)}"
         self.clock = FairClock()
-        self._matchmaking = Nudge("matchmake", backends.start_task, self._matchmaking_spacing)
-        self._rating = Nudge("rate", backends.start_task, lambda: RATING_SECONDS)
-        self.directory = Directory(self.name, backends.bus, self.clock, self._matchmaking.ask)
+        self._matchmaking = Nudges[str]("matchmake_ladder", backends.start_task, self._matchmaking_spacing)
+        self._rating = Nudges[int]("rate_ladder", backends.start_task, lambda _: RATING_SECONDS)
+        self.directory = Directory(self.name, backends.bus, self.clock, self._note_arrival)
         self.streams = Streams(backends.database, self.directory, self.clock)
         self.relay = Relay(self.name, backends.bus, self._deliver)
         self._backends = backends
@@ -123,14 +125,15 @@ class Referee:
         while True:
             lease = await self._leases.take(alone=alone)
             runner = self._runner = MatchRunner(
-                lease, self._backends.database, self.directory, self.relay, self.clock, self._note_endings
+                lease, self._backends.database, self.directory, self.relay, self.clock, self._note_ending
             )
             try:
                 async with asyncio.TaskGroup() as group:
                     group.create_task(self._leases.renew_forever(lease))
                     for loop in (
                         self._leases.take_over_forever,
-                        runner.commit_forever,
+                        runner.commit_moves_forever,
+                        runner.commit_endings_forever,
                         runner.claim_forever,
                         runner.check_waiting_forever,
                         People(self._backends.database, runner, self.streams, self.relay, self.clock).serve_forever,
@@ -148,12 +151,17 @@ class Referee:
             while self._is_cut_from_peers:
                 await asyncio.sleep(FITNESS_SECONDS)
 
-    def _note_endings(self) -> None:
-        self._matchmaking.ask()
-        self._rating.ask()
+    def _note_arrival(self, lobby: str) -> None:
+        if is_ladder(lobby):
+            self._matchmaking.ask(lobby)
 
-    def _matchmaking_spacing(self) -> float:
-        return max(MATCHMAKING_SECONDS, SECONDS_A_BOT * (len(self.directory.local) + len(self.directory.remote)))
+    def _note_ending(self, match: StoredMatch) -> None:
+        for seat in [seat for seat in match.seats if not seat.house] or match.seats:
+            self._matchmaking.ask(seat.ladder)
+        self._rating.ask(match.ladder_id or NO_LADDER)
+
+    def _matchmaking_spacing(self, ladder: str) -> float:
+        return max(MATCHMAKING_SECONDS, SECONDS_A_BOT * self.directory.crowds[ladder])
 
     def _deliver(self, message: Message) -> None:
         if not isinstance(message, Report):

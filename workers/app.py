@@ -1,20 +1,21 @@
-"""The Celery application: its tasks, and the beat that sweeps up whatever a lost nudge dropped."""
+"""The workers' tasks, and how one is asked for."""
 
 import logging
-import os
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
+from typing import Any
 
-from celery import Celery
-from kombu.exceptions import OperationalError
 from prometheus_client import Counter, Histogram
 
 from ladder.bus import BusError
 from ladder.errors import Outage
-from workers import broker, casual, matchmaking, rating
+from ladder.store.db.database import Busy
+from workers import casual, matchmaking, rating
 from workers.context import Context
 from workers.hosting import placing
 from workers.tournaments import notices
@@ -31,8 +32,11 @@ EXPIRY_SECONDS = 10
 LONGEST_QUEUE = 200
 #: A task is not nudged again while an earlier nudge waits, unless that one seems to have been lost.
 NUDGE_LOST_SECONDS = 2
+#: Enough that a long fit holds up neither matchmaking nor rating.
+CONCURRENCY = 3
+STOP_SECONDS = 8
 
-TASKS = Counter("showring_tasks_total", "Celery tasks run, by outcome", ["task", "outcome"])
+TASKS = Counter("showring_tasks_total", "Tasks run, by outcome", ["task", "outcome"])
 TASK_SECONDS = Histogram("showring_task_seconds", "How long tasks take", ["task"], buckets=(0.01, 0.05, 0.25, 1, 5, 30))
 
 
@@ -51,41 +55,38 @@ SWEEPS = {
     "tidy_casual": Sweep(casual.tidy, 5),
     "expire_logs": Sweep(placing.expire_logs, 600),
 }
+#: The sweeps of the same names hand these out, one for each ladder that has work.
+LADDER_TASKS: dict[str, Callable[[Context, Any], None]] = {
+    "matchmake_ladder": matchmaking.matchmake_ladder,
+    "rate_ladder": rating.rate_ladder,
+}
 
 
-class Tasks:
-    def __init__(self, context: Context, redis_url: str | None) -> None:
-        for name in [name for name in os.environ if name.startswith("CELERY_")]:  # they would win over our settings
-            del os.environ[name]
-        self.app = Celery("showring", fixups=[])
-        self._context, self._bus = replace(context, start_hosting=self._start_hosting), context.bus
-        self.app.conf.update(
-            **broker.settings_for(redis_url),
-            task_default_queue=QUEUE,
-            task_ignore_result=True,
-            task_publish_retry=False,
-            broker_connection_max_retries=None,
-            broker_connection_retry_on_startup=True,
-            broker_channel_error_retry=True,
-            worker_enable_remote_control=False,
-            worker_cancel_long_running_tasks_on_connection_loss=True,  # it bears on no task of ours, but warns if unset
-            worker_hijack_root_logger=False,
-        )
-        for name, sweep in SWEEPS.items():
-            self._register(name, sweep)
+class Tasks(ABC):
+    def __init__(self, context: Context) -> None:
+        self._context = replace(context, start_hosting=self._start_hosting, nudge=self.nudge)
+        self._bus = context.bus
+        for name, work in ({name: sweep.run for name, sweep in SWEEPS.items()} | LADDER_TASKS).items():
+            for outcome in ("done", "postponed", "failed"):
+                TASKS.labels(name, outcome)
+            self._register(name, partial(self._run, name, work))
 
-    def nudge(self, name: str) -> None:
-        """Run a sweep now, without waiting for its beat."""
-        if self._bus.raise_flag(name, NUDGE_LOST_SECONDS):
-            self.send(name)
-
+    @abstractmethod
     def send(self, name: str, *arguments: object, queue: str = QUEUE) -> None:
         """Raises `BusError` if Redis is away."""
-        if self._bus.backlog(queue) < LONGEST_QUEUE:
-            try:
-                self.app.send_task(name, (self._bus.time(), *arguments), queue=queue, ignore_result=True)
-            except OperationalError as error:
-                raise BusError(f"can't reach Redis: {error}") from error
+
+    @abstractmethod
+    def working(self, queue: str = QUEUE, concurrency: int = CONCURRENCY) -> AbstractContextManager[None]:
+        """Run a queue's tasks on threads of this process."""
+
+    @abstractmethod
+    def _register(self, name: str, run: Callable[..., None]) -> None:
+        """`run` takes the bus's time at which the task was sent, and then its arguments."""
+
+    def nudge(self, name: str, *arguments: object) -> None:
+        """Run a task now, without waiting for its beat."""
+        if self._bus.raise_flag(f"{name} {arguments}", NUDGE_LOST_SECONDS):
+            self.send(name, *arguments)
 
     def host_with(self, keep: Callable[[int], bool]) -> None:
         """`keep` takes a version's id from the hosts' queue, and returns whether a slot has now come free."""
@@ -95,7 +96,7 @@ class Tasks:
                 if self._is_fresh(sent_at) and keep(version_id):
                     self.nudge("place")
 
-        self.app.task(name=HOST_TASK, shared=False, lazy=False)(run)
+        self._register(HOST_TASK, run)
 
     def _start_hosting(self, version_id: int) -> None:
         self.send(HOST_TASK, version_id, queue=HOST_QUEUE)
@@ -103,24 +104,26 @@ class Tasks:
     def _is_fresh(self, sent_at: float) -> bool:
         return self._bus.time() - sent_at < EXPIRY_SECONDS
 
-    def _register(self, name: str, sweep: Sweep) -> None:
-        for outcome in ("done", "postponed", "failed"):
-            TASKS.labels(name, outcome)
-
-        def run(sent_at: float = inf) -> None:
-            began, outcome = time.monotonic(), "failed"
-            with suppress(BusError):  # rating needs no Redis
-                if not self._is_fresh(sent_at):
-                    return
-                self._bus.lower_flag(name)
-            try:
-                sweep.run(self._context)
-                outcome = "done"
-            except Outage as error:
-                log.debug("%s waits for its next beat: %s", name, error)
-                outcome = "postponed"
-            finally:
-                TASKS.labels(name, outcome).inc()
-                TASK_SECONDS.labels(name).observe(time.monotonic() - began)
-
-        self.app.task(name=name, shared=False, lazy=False)(run)
+    def _run(self, name: str, work: Callable[..., None], sent_at: float = inf, *arguments: object) -> None:
+        began, outcome, flag = time.monotonic(), "failed", f"{name} {arguments}"
+        with suppress(BusError):  # rating needs no Redis
+            if not self._is_fresh(sent_at):
+                return
+            self._bus.lower_flag(flag)
+        try:
+            work(self._context, *arguments)
+            outcome = "done"
+        except Busy:  # the run that has the lock may have begun too early to see our work, so it asks for another
+            outcome = "postponed"
+            with suppress(BusError):
+                self._bus.raise_flag(f"{flag} again", NUDGE_LOST_SECONDS)
+        except Outage as error:
+            log.debug("%s waits for its next beat: %s", name, error)
+            outcome = "postponed"
+        else:
+            with suppress(BusError):
+                if arguments and self._bus.lower_flag(f"{flag} again"):
+                    self.nudge(name, *arguments)
+        finally:
+            TASKS.labels(name, outcome).inc()
+            TASK_SECONDS.labels(name).observe(time.monotonic() - began)

@@ -9,15 +9,7 @@ from redis.connection import SSLConnection, parse_url
 HEALTH_CHECK_SECONDS = 2
 
 
-def settings_for(redis_url: str | None) -> dict[str, Any]:
-    if not redis_url:
-        # On the memory broker, acknowledgements wait up to two seconds, so any limit would stall the worker.
-        options = {"polling_interval": 0.01}
-        return {
-            "broker_url": "memory://localhost/",
-            "broker_transport_options": options,
-            "worker_prefetch_multiplier": 0,
-        }
+def settings_for(redis_url: str) -> dict[str, Any]:
     given: dict[str, Any] = parse_url(redis_url)  # type: ignore[no-untyped-call]
     login = ":".join(quote(given.get(part, ""), safe="") for part in ("username", "password"))
     if path := given.get("path"):

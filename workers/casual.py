@@ -14,7 +14,7 @@ def tidy(context: Context) -> None:
     with context.database.read() as connection:
         if not casual.exist(connection):
             return
-    with context.database.write(Lock.SCHEDULING) as connection:
+    with context.database.write_part(Lock.SCHEDULING, "all hosts") as connection:
         for match in matches.queued_before(connection, clock.now() - START_SECONDS, MatchKind.CASUAL):
             casual.call_off(connection, match.id, "the bot didn't come, or the server had no room to spare for it")
         casual.clear_ended(connection)

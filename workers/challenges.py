@@ -8,8 +8,9 @@ from sqlalchemy import Connection, Row
 from ladder import clock
 from ladder.isolation import isolated
 from ladder.store.accounts.players import Player
+from ladder.store.db.database import Lock, try_lock
 from ladder.store.hosting import challenges, hosts
-from ladder.store.matches import queue
+from ladder.store.matches import queue, setups
 
 #: On the whole server. An account has one at a time.
 AT_ONCE = 4
@@ -20,20 +21,27 @@ HOLD_SECONDS = 60
 
 
 class Challenges:
-    """Those that could start in one sweep, after the tournaments have taken their bots."""
+    """Those of a game that could start in one sweep, after the tournaments have taken their bots."""
 
-    def __init__(self, connection: Connection, roster: Mapping[int, Player]) -> None:
-        self.started = 0
+    def __init__(self, connection: Connection, game: str, roster: Mapping[int, Player]) -> None:
         self._connection, self._roster = connection, roster
-        self._waiting, self._under_way = challenges.next_up(connection)
+        # The limits are for the whole server, so games take turns.
+        is_our_turn = try_lock(connection, Lock.SCHEDULING, "all challenges")
+        waiting, self._under_way = challenges.next_up(connection) if is_our_turn else ([], 0)
+        known = setups.by_id(connection) if waiting else {}
+        self._waiting = [challenge for challenge in waiting if known[challenge.setup_id].slug == game]
 
-    def start(self, *, before_ladders: bool) -> None:
-        """Before the ladders choose, a challenge gets no bot whose last match was one. After, it gets any left over."""
-        waiting, self._waiting = self._waiting, []
+    def start(self, *, before_ladders: bool) -> bool:
+        """Return whether any started.
+
+        Before the ladders choose, a challenge gets no bot whose last match was one. After, it gets any left over.
+        """
+        waiting, self._waiting, before = self._waiting, [], self._under_way
         for challenge in waiting:
             with isolated("challenge", challenge.id, self._connection):
-                if self._under_way + self.started < AT_ONCE and not self._settle(challenge, before_ladders):
+                if self._under_way < AT_ONCE and not self._settle(challenge, before_ladders):
                     self._waiting = [*self._waiting, challenge]
+        return self._under_way > before
 
     def _settle(self, challenge: Row[Any], before_ladders: bool) -> bool:
         """Return whether it has been started or called off."""
@@ -56,5 +64,5 @@ class Challenges:
                 player.free = max(0, player.free - 1)
         if is_ready:
             challenges.start(connection, challenge)
-            self.started += 1
+            self._under_way += 1
         return is_ready

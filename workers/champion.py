@@ -7,7 +7,8 @@ from itertools import islice
 from sqlalchemy import Connection
 
 from ladder import clock
-from ladder.store.accounts.players import Player
+from ladder.store.accounts import players
+from ladder.store.db.database import Lock, try_lock
 from ladder.store.matches import history
 from ladder.store.ratings.ratings import Standing
 
@@ -20,17 +21,19 @@ RIVALS, RIVALS_MATCHES = 5, 20
 class Ration:
     """For one sweep. The champion plays one ladder match at a time, and then rests in proportion to its thinking."""
 
-    def __init__(self, connection: Connection, roster: Iterable[Player]) -> None:
+    def __init__(self, connection: Connection) -> None:
         self.is_taken = False
-        self._connection, self._bot_ids = connection, [player.bot_id for player in roster if player.is_champion]
+        self._connection = connection
 
     @property
     def is_open(self) -> bool:
-        return bool(self._bot_ids) and not self.is_taken and self._has_rested
+        return not self.is_taken and self._has_rested
 
     @cached_property
     def _has_rested(self) -> bool:
-        ended_at, seconds = history.latest_thinking(self._connection, self._bot_ids)
+        if not try_lock(self._connection, Lock.SCHEDULING, "all champions"):
+            return False
+        ended_at, seconds = history.latest_thinking(self._connection, players.champions(self._connection))
         return ended_at is not None and clock.now() >= ended_at + seconds * (1 / SHARE - 1)
 
 

@@ -1,20 +1,22 @@
 """Gives waiting bots their matches: those of tournaments first, and then the ladder's and challenges in turn."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 
 from sqlalchemy import Connection
 
 from ladder import clock
-from ladder.bus import MATCHES_QUEUED, REFEREES, Presence, newest_by_route_key
+from ladder.bus import MATCHES_QUEUED, REFEREES, Presence, is_ladder, lobby_of, newest_by_route_key
 from ladder.isolation import isolated
 from ladder.rating.pairing import Contender, choose_tables, pace_factor
 from ladder.store.accounts import players
 from ladder.store.accounts.players import Player
 from ladder.store.db.database import Lock
-from ladder.store.matches import matches, queue
+from ladder.store.hosting import hosts
+from ladder.store.matches import demand, queue
 from ladder.store.matches.queue import Order
 from ladder.store.matches.status import MatchKind
 from ladder.store.ratings import ladders, ratings
@@ -29,29 +31,46 @@ from workers.context import Context
 NO_SHOW_SECONDS = 3.0
 #: A bot may make up for this much time between sweeps, and for no more.
 CATCH_UP_SECONDS = 1.0
+#: Starting a hosted bot is costly. While slots are scarce, one that has none waits this long, and then makes up for it.
+SLOT_WAIT_SECONDS = 20.0
 
 
 def matchmake(context: Context) -> None:
-    by_referee = context.bus.presence()
+    """Hand out a task for each ladder that may have a match to make."""
+    with context.database.read() as connection:
+        wanting = demand.ladders_wanting(connection, clock.now())
+    context.spread(matchmake_ladder, {*wanting, *filter(is_ladder, context.bus.lobbies()), *context.exhibitions})
+
+
+def matchmake_ladder(context: Context, name: str) -> None:
+    """An event or a challenge may draw on any of a game's bots, so while it has one, its ladders go together."""
+    with context.database.read() as connection:
+        if not (found := demand.game_of(connection, name, clock.now())):
+            return
+        game, has_events = found
+        names = [each.name for each in ladders.current(connection) if each.setup.slug == game] if has_events else [name]
+    by_referee = context.bus.presence([*names, lobby_of(game, name, house=True)])
     present = newest_by_route_key(by_referee)
-    with context.database.write(Lock.SCHEDULING) as connection:
-        _drop_no_shows(connection, present)
-        roster = players.read(connection, present)
-        competitions.start_finals(connection, roster, clock.now())
-        for_tournaments = tournaments.advance(connection, roster, by_referee.keys(), clock.now())
-        for_tournaments |= competitions.advance(connection, roster)
-        challenges = Challenges(connection, roster)
-        challenges.start(before_ladders=True)
-        orders = _ladder_orders(connection, context, roster)
-        queued = queue.add(connection, orders)
-        challenges.start(before_ladders=False)
-    if queued or for_tournaments or challenges.started:
+    with context.database.write_part(Lock.SCHEDULING, *([game] if has_events else [game, name])) as connection:
+        _drop_no_shows(connection, present, game, None if has_events else name)
+        roster = players.read(connection, present, names)
+        queued = False
+        if has_events:
+            competitions.start_finals(connection, game, roster, clock.now())
+            queued |= tournaments.advance(connection, game, roster, by_referee.keys(), clock.now())
+            queued |= competitions.advance(connection, game, roster)
+            challenges = Challenges(connection, game, roster)
+            queued |= challenges.start(before_ladders=True)
+        queued |= bool(queue.add(connection, _ladder_orders(connection, context, names, roster)))
+        if has_events:
+            queued |= challenges.start(before_ladders=False)
+    if queued:
         context.bus.publish(REFEREES, MATCHES_QUEUED)
 
 
-def _drop_no_shows(connection: Connection, present: Mapping[str, Presence]) -> None:
-    kinds = MatchKind.LADDER, MatchKind.TOURNAMENT, MatchKind.CHALLENGE, MatchKind.BASELINE
-    waiting = matches.queued_before(connection, clock.now() - NO_SHOW_SECONDS, *kinds)
+def _drop_no_shows(connection: Connection, present: Mapping[str, Presence], game: str, ladder: str | None) -> None:
+    """Among a ladder's own matches, or else among all of a game's."""
+    waiting = demand.still_queued(connection, clock.now() - NO_SHOW_SECONDS, game, ladder)
     deserted = [m for m in waiting if any(not (seat.hosted or seat.route_key in present) for seat in m.seats)]
     queue.drop(connection, [match.id for match in deserted if match.kind is not MatchKind.CHALLENGE])
     for match in deserted:
@@ -59,25 +78,25 @@ def _drop_no_shows(connection: Connection, present: Mapping[str, Presence]) -> N
             queue.void(connection, match.id, "a bot left before the match began", again=False)
 
 
-def _ladder_orders(connection: Connection, context: Context, roster: dict[int, Player]) -> list[Order]:
-    guests, house = defaultdict[str, list[Player]](list), defaultdict[str, list[Player]](list)
+def _ladder_orders(
+    connection: Connection, context: Context, names: Collection[str], roster: dict[int, Player]
+) -> list[Order]:
+    guests, house = defaultdict[str, list[Player]](list), [player for player in roster.values() if player.house]
     for player in roster.values():
-        if player.free:
-            (house[player.game] if player.house else guests[player.ladder]).append(player)
-    orders, ration = [], champion.Ration(connection, roster.values())
-    opened = ladders.current(connection) if guests or context.exhibitions else []
-    for ladder in Random().sample(opened, len(opened)):  # so that none always has first call on the house bots
-        exhibition = ladder.name in context.exhibitions and not ladder.competition_id
-        if not ladder.paused and (guests[ladder.name] or exhibition):
-            with isolated("ladder", ladder.name, connection):
-                lobby = _Lobby(connection, ladder, context.pace, exhibition)
-                if ladder.competition_id:
-                    with competitions.practising(
-                        connection, ladder.competition_id, guests[ladder.name], roster
-                    ) as there:
-                        orders += lobby.seat(there, ration)
-                else:
-                    orders += lobby.seat([*guests[ladder.name], *house[ladder.setup.slug]], ration)
+        if player.free and not player.house:
+            guests[player.ladder].append(player)
+    orders, ration = [], champion.Ration(connection)
+    wanted = [name for name in names if guests[name] or name in context.exhibitions]
+    for name in Random().sample(wanted, len(wanted)):  # so that none always has first call on the house bots
+        with isolated("ladder", name, connection):
+            if (ladder := ladders.find(connection, name)).paused:
+                continue
+            lobby = _Lobby(connection, ladder, context.pace, name in context.exhibitions and not ladder.competition_id)
+            if ladder.competition_id:
+                with competitions.practising(connection, ladder.competition_id, guests[name], roster) as there:
+                    orders += lobby.seat(there, ration)
+            else:
+                orders += lobby.seat([*guests[name], *house], ration)
     return orders
 
 
@@ -89,6 +108,7 @@ class _Lobby:
         self._now = clock.now()
 
     def seat(self, waiting: Sequence[Player], ration: champion.Ration) -> list[Order]:
+        waiting = [player for player in waiting if not self._waits_for_a_slot(player)]
         if not any(self._is_paced(player) and (player.due_at <= self._now or not self._pace) for player in waiting):
             return []
         standings = {row.bot_id: row for row in ratings.standings_of(self._connection, self._ladder.id)}
@@ -150,6 +170,14 @@ class _Lobby:
         room = 1 if due == 0 else due
         return max(0, min(due, player.free)), max(0, min(room, player.free))
 
+    def _waits_for_a_slot(self, player: Player) -> bool:
+        is_soon = self._now < player.due_at + SLOT_WAIT_SECONDS
+        return player.hosted and not (player.has_slot or player.house) and is_soon and self._slots_are_scarce
+
+    @cached_property
+    def _slots_are_scarce(self) -> bool:
+        return hosts.are_slots_scarce(self._connection)
+
     def _is_paced(self, player: Player) -> bool:
         return self._exhibition or not player.house
 
@@ -157,4 +185,5 @@ class _Lobby:
         return 60 / (self._pace * (1 if self._exhibition else pace_factor(interval)))
 
     def _next_due(self, player: Player) -> float:
-        return max(player.due_at, self._now - CATCH_UP_SECONDS)
+        has_waited = player.hosted and self._slots_are_scarce
+        return max(player.due_at, self._now - CATCH_UP_SECONDS - SLOT_WAIT_SECONDS * has_waited)

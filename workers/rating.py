@@ -1,14 +1,10 @@
 """Rates finished matches, numbers them for the feed of results, and keeps each ladder's fit up to date."""
 
-import os
-import subprocess
-import sys
 import time
-from functools import cache
 
 from ladder.isolation import isolated
-from ladder.store.db.database import Database, Lock
-from ladder.store.matches import feed, results, setups
+from ladder.store.db.database import Lock
+from ladder.store.matches import feed, results
 from ladder.store.ratings import ladders, ratings, running_elo
 from ladder.store.ratings.ladders import Ladder
 from showring.rating.scale import NEWCOMER, Rating
@@ -16,19 +12,28 @@ from workers.context import Context
 
 #: After a fit, a ladder rests for this many times as long as the fit took.
 REST_FACTOR = 20
-#: Should its worker die, a fit is tried again after this long, plus as long again for each `FIT_APART_FROM` matches.
-CLAIM_SECONDS = 10
-#: A fit over more matches than this runs in a process of its own, which gives way to play.
-FIT_APART_FROM = 20_000
-DATABASE_VARIABLE = "SHOWRING_DATABASE"
+#: Should its worker die, a fit is tried again after this long, plus as long again for each `MATCHES_A_CLAIM` matches.
+CLAIM_SECONDS, MATCHES_A_CLAIM = 10, 100_000
 
 
 def rate(context: Context) -> None:
-    while True:
-        with context.database.write(Lock.RATING) as connection:
-            rated, numbered = running_elo.rate_waiting(connection, context.elo_k), feed.number_ended(connection)
-            if rated < running_elo.BATCH and numbered < feed.BATCH:
-                return
+    """Hand out a task for each ladder that has a result to rate, and number those that are done with."""
+    with context.database.read() as connection:
+        waiting = results.ladders_with_unrated(connection)
+    context.spread(rate_ladder, waiting)
+    with context.database.read() as connection:
+        is_behind = feed.has_unnumbered(connection)
+    while is_behind:
+        with context.database.write(Lock.FEED) as connection:
+            is_behind = feed.number_ended(connection) == feed.BATCH
+
+
+def rate_ladder(context: Context, ladder_id: int) -> None:
+    with isolated("ladder", f"number {ladder_id}"):
+        is_behind = True
+        while is_behind:
+            with context.database.write_part(Lock.RATING, ladder_id) as connection:
+                is_behind = running_elo.rate_waiting(connection, ladder_id, context.elo_k) == running_elo.BATCH
 
 
 def refit(context: Context) -> None:
@@ -36,53 +41,33 @@ def refit(context: Context) -> None:
         due = ladders.by_ids(connection, ratings.outdated(connection))
     for ladder in due:
         with isolated("ladder", ladder.name):
-            _refit(context.database, ladder)
+            _refit(context, ladder)
 
 
-def _refit(database: Database, ladder: Ladder) -> None:
+def _refit(context: Context, ladder: Ladder) -> None:
+    # SciPy is slow to load, and most processes never fit.
+    from ladder.rating.cooperation import Scores, fit_scores
+    from showring.rating.plackett_luce import fit_orders
+
+    database = context.database
     with database.write() as connection:
-        revision = ratings.claim_refit(connection, ladder.id, CLAIM_SECONDS * (1 + ladder.rated / FIT_APART_FROM))
+        revision = ratings.claim_refit(connection, ladder.id, CLAIM_SECONDS * (1 + ladder.rated / MATCHES_A_CLAIM))
     if revision is None:
         return
-    if ladder.rated < FIT_APART_FROM:
-        fit_ladder(database, ladder.id, revision)
-    else:
-        environment = {**os.environ, DATABASE_VARIABLE: database.url.render_as_string(hide_password=False)}
-        subprocess.run(
-            [sys.executable, "-P", "-m", __name__, str(ladder.id), str(revision)], env=environment, check=True
-        )
-
-
-def fit_ladder(database: Database, ladder_id: int, revision: int) -> None:
-    from ladder.rating.cooperation import Teamwork, fit_cooperative
-    from showring.rating.fit import Result, fit
-
-    began = time.thread_time()
     with database.snapshot() as connection:
-        (ladder,) = ladders.by_ids(connection, [ladder_id])
-        predecessors, start = ratings.lineage(connection, ladder_id)
-        known, decided = setups.by_id(connection), results.rated(connection, ladder_id)
-        if ladder.setup.game.cooperative:
-            shared = (
-                Teamwork(m.versions, m.scores[0], tuple(s for s, cause in enumerate(m.forfeits) if cause))
-                for m in decided
-            )
-            fitted = fit_cooperative(shared, predecessors=predecessors)
-        else:
-            sides = cache(lambda setup_id: known[setup_id].game.sides)
-            fitted = fit(
-                (Result(m.versions, m.ranks, sides(m.setup_id)) for m in decided),
-                predecessors=predecessors,
-                start=start,
-                seat_advantage=True,
-            )
+        (ladder,) = ladders.by_ids(connection, [ladder.id])
+        predecessors, start = ratings.lineage(connection, ladder.id)
+        with context.histories.lend(ladder) as history:
+            history.catch_up(connection, ladder)
+            began = time.thread_time()
+            if isinstance(history.results, Scores):
+                fitted = fit_scores(history.results, predecessors)
+            else:
+                fitted = fit_orders(history.results, predecessors, start)
+            rest = REST_FACTOR * (time.thread_time() - began)
     # A version whose only matches were voided is a newcomer again.
     by_version: dict[int, Rating] = {version: fitted.ratings.get(version, NEWCOMER) for version in start}
-    with database.write(Lock.RATING) as connection:
-        seats, rest = fitted.seat_advantages.get(ladder.setup.seats, ()), REST_FACTOR * (time.thread_time() - began)
-        ratings.store_fit(connection, ladder_id, revision, by_version, seats, rest)
-
-
-if __name__ == "__main__":
-    os.nice(19)
-    fit_ladder(Database(os.environ[DATABASE_VARIABLE]), *map(int, sys.argv[1:]))
+    # The ladder's row, which this and the rating task both change, keeps them apart.
+    with database.write() as connection:
+        seats = fitted.seat_advantages.get(ladder.setup.seats, ())
+        ratings.store_fit(connection, ladder.id, revision, by_version, seats, rest)

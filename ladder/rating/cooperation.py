@@ -32,20 +32,47 @@ class Teamwork(NamedTuple):
     forfeited: tuple[int, ...] = ()
 
 
+class Scores:
+    """Cooperative results, packed. More can be added, and fitting them again then costs no pass in Python."""
+
+    def __init__(self) -> None:
+        self.players = Roster({})
+        #: By player's number: its matches in which anybody forfeited, and those in which it did.
+        self.spoilt, self.forfeited = Counter[int](), Counter[int]()
+        #: Of the other matches: the seats' players end to end, where each match's end, and the scores.
+        self.seats, self.ends, self.scores = array("i"), array("i", [0]), array("d")
+
+    def extend(self, results: Iterable[Teamwork]) -> None:
+        for players, score, forfeited in results:
+            numbers = [self.players[player] for player in players]
+            if forfeited:
+                self.spoilt.update(set(numbers))
+                self.forfeited.update({numbers[seat] for seat in forfeited})
+            else:
+                self.seats.extend(numbers)
+                self.ends.append(len(self.seats))
+                self.scores.append(score)
+
+
 def fit_cooperative(results: Iterable[Teamwork], *, predecessors: Mapping[Any, Any] = {}) -> Fit:
     """Each player's effect on the score, with 1500 for the average seat.
 
     A match with a forfeit says nothing of those who played on, so its score is left out. The forfeiter is charged
     as if it had thrown away the best score that any table has reached.
     """
+    scores = Scores()
+    scores.extend(results)
+    return fit_scores(scores, predecessors)
+
+
+def fit_scores(scores: Scores, predecessors: Mapping[Any, Any]) -> Fit:
     roster = Roster(predecessors)
-    scores = _Scores(results, roster)
-    fitted = estimate(scores, roster, {}, with_prior=True)
-    cost = POINTS_PER_SCORE * scores.best
-    charged = [
-        (player, _charged(rating, *scores.spoilt_and_forfeited(roster[player]), cost))
-        for player, rating in fitted.ratings.items()
-    ]
+    evidence = _Likelihood(scores, roster)
+    fitted = estimate(evidence, roster, {}, with_prior=True)
+    cost, charged = POINTS_PER_SCORE * evidence.best, []
+    for player, rating in fitted.ratings.items():
+        number = scores.players.get(player, -1)
+        charged.append((player, _charged(rating, scores.spoilt[number], scores.forfeited[number], cost)))
     return replace(fitted, ratings=dict(sorted(charged, key=lambda item: -item[1].rating)))
 
 
@@ -56,34 +83,20 @@ def _charged(rating: Rating, spoilt: int, forfeited: int, cost: float) -> Rating
     return Rating(rating.rating - cost * rate, hypot(rating.interval, doubt), rating.matches + spoilt)
 
 
-class _Scores:
+class _Likelihood:
     """The normal likelihood of the scores, with the variance of the noise profiled out."""
 
-    def __init__(self, results: Iterable[Teamwork], roster: Roster) -> None:
-        self._spoilt: Counter[int] = Counter()
-        self._forfeited: Counter[int] = Counter()
-        seats, ends, scores = array("i"), array("i", [0]), array("d")
-        for players, score, forfeited in results:
-            numbers = [roster[player] for player in players]
-            if forfeited:
-                self._spoilt.update(set(numbers))
-                self._forfeited.update({numbers[seat] for seat in forfeited})
-            else:
-                seats.extend(numbers)
-                ends.append(len(seats))
-                scores.append(score)
-        self.best = max(1.0, max(scores, default=0))
-        self._seats = Matrix((np.ones(len(seats)), np.array(seats), np.array(ends)), shape=(len(scores), len(roster)))
+    def __init__(self, results: Scores, roster: Roster) -> None:
+        numbers = np.array([roster[player] for player in results.players], dtype=np.intp)
+        seats, ends, scores = numbers[np.array(results.seats)], np.array(results.ends), np.array(results.scores)
+        self.best = float(scores.max(initial=1))
+        self._seats = Matrix((np.ones(len(seats)), seats, ends), shape=(len(scores), len(roster)))
         self._seats.sum_duplicates()
         self._together = Matrix(self._seats.T @ self._seats)
-        self._above_usual = (np.array(scores) - sum(scores) / max(1, len(scores))) * _SCORE_UNIT
+        self._above_usual = (scores - scores.sum() / max(1, len(scores))) * _SCORE_UNIT
         self.matches: Integers = np.bincount(self._seats.indices, minlength=len(roster))
         # Fitting the effects uses up about one match for each player, though never all the matches.
         self._freedom = len(scores) ** 2 / max(1, len(scores) + int(np.count_nonzero(self.matches))) + _ASSUMED_MATCHES
-
-    def spoilt_and_forfeited(self, number: int) -> tuple[int, int]:
-        """A player's matches in which anybody forfeited, and those in which it did."""
-        return self._spoilt[number], self._forfeited[number]
 
     def log_likelihood(self, strengths: Floats) -> float:
         return -self._freedom / 2 * log(self._errors(strengths)[1])

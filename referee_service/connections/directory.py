@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Callable
 
 from ladder.bus import PRESENCE_CHANGED, REFEREES, Bus, BusError, Presence, newest_by_route_key
@@ -19,15 +20,18 @@ CUT_OFF_SECONDS = 60.0
 
 
 class Directory:
-    def __init__(self, name: str, bus: Bus, clock: FairClock, on_arrival: Callable[[], None]) -> None:
+    def __init__(self, name: str, bus: Bus, clock: FairClock, on_arrival: Callable[[str], None]) -> None:
+        """`on_arrival` is given a lobby once its new streams have been announced."""
         self.local: dict[str, Presence] = {}
         self.remote: dict[str, Presence] = {}
+        #: How many streams each lobby has, on all referees.
+        self.crowds = Counter[str]()
         self.reachable, self.reached_at = True, clock.now()
         self.wakeup = Wakeup()
         self._name, self._bus, self._clock = name, bus, clock
         self._on_arrival = on_arrival
         self._referees: set[str] = set()
-        self._changed = False
+        self._changed_lobbies: set[str] = set()
         self._troubled_at = clock.now()
         self._cut_off_until = 0.0
 
@@ -37,12 +41,12 @@ class Directory:
 
     def add(self, presence: Presence) -> None:
         self.local[presence.route_key] = presence
-        self._note_change()
+        self._note_change(presence)
 
     def remove(self, presence: Presence) -> None:
         if self.local.get(presence.route_key) is presence:
             del self.local[presence.route_key]
-            self._note_change()
+            self._note_change(presence)
 
     def route_keys_of(self, owner_id: int) -> set[str]:
         return {
@@ -81,13 +85,13 @@ class Directory:
             await self.wakeup.wait(REFRESH_SECONDS)
 
     async def refresh(self) -> None:
-        changed, self._changed = self._changed, False
+        changed, self._changed_lobbies = self._changed_lobbies, set()
         try:
-            others = await asyncio.to_thread(self._exchange, list(self.local.values()), changed)
+            others = await asyncio.to_thread(self._exchange, list(self.local.values()), bool(changed))
         except BusError as error:
             if self.reachable:
                 log.warning("%s; bots on other referees wait for it", error)
-            self.reachable, self._changed = False, self._changed or changed
+            self.reachable, self._changed_lobbies = False, self._changed_lobbies | changed
             self.note_trouble()
             return
         if self._referees - others.keys():
@@ -96,15 +100,16 @@ class Directory:
             log.warning("Redis is back")
         self.reachable, self.reached_at = True, self._clock.now()
         self._referees, self.remote = set(others), newest_by_route_key(others)
-        if changed:
-            self._on_arrival()
+        self.crowds = Counter(presence.lobby for streams in (self.local, self.remote) for presence in streams.values())
+        for lobby in changed:
+            self._on_arrival(lobby)
 
     def _exchange(self, streams: list[Presence], changed: bool) -> dict[str, list[Presence]]:
         self._bus.announce(self._name, streams)
         if changed:
             self._bus.publish(REFEREES, PRESENCE_CHANGED)
-        return {referee: theirs for referee, theirs in self._bus.presence().items() if referee != self._name}
+        return self._bus.presence(but=self._name)
 
-    def _note_change(self) -> None:
-        self._changed = True
+    def _note_change(self, presence: Presence) -> None:
+        self._changed_lobbies.add(presence.lobby)
         self.wakeup.set()

@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
+from time import monotonic
 
 from ladder.clock import FairClock
 from ladder.store.db.database import Database, DatabaseAway
@@ -17,6 +19,8 @@ RENEW_SECONDS = 1.0
 #: A lease ends when it has stood still while another was renewed this many times. No clocks need agree, and a
 #: database that is away, or a watcher that is itself frozen, counts against nobody.
 MISSED_RENEWALS = 8
+#: A lease that nobody watches is renewed only this often, which is enough to notice a full disk.
+LONE_RENEW_SECONDS = 20
 
 
 class Leases:
@@ -24,7 +28,7 @@ class Leases:
         self, name: str, database: Database, directory: Directory, clock: FairClock, on_takeover: Callable[[], None]
     ) -> None:
         self._database_answers, self.answered_at = True, clock.now()
-        self._clock = clock
+        self._clock, self._renewed_at = clock, -inf
         self._name, self._database, self._directory = name, database, directory
         self._on_takeover = on_takeover
         #: By lease: its count of renewals, and for how many of ours that has stood still.
@@ -86,8 +90,14 @@ class Leases:
 
     def _renew(self, lease: int) -> dict[int, int]:
         self._database.end_frozen_transactions()
+        if self._database_answers and monotonic() < self._renewed_at + LONE_RENEW_SECONDS:
+            with self._database.read() as connection:
+                if journal.leases(connection).keys() == {lease}:
+                    return {}
         with self._database.write_once() as connection:
-            return journal.renew_lease(connection, lease)
+            counts = journal.renew_lease(connection, lease)
+        self._renewed_at = monotonic()
+        return counts
 
     def _end_all(self) -> None:
         with self._database.write() as connection:

@@ -59,7 +59,7 @@ class LiveMatch:
 
     def __init__(self, stored: StoredMatch, entries: list[Entry], directory: Directory, relay: Relay) -> None:
         self.id = stored.id
-        self._stored, self._directory, self._relay = stored, directory, relay
+        self.stored, self._directory, self._relay = stored, directory, relay
         #: The fault of ours that voids the match: its cause, for the metric, and its reason.
         self._fault: tuple[str, str] | None = None
         self._entries: list[Entry] = []
@@ -86,7 +86,7 @@ class LiveMatch:
         """Take a report, unless its turn has been settled already."""
         seat = report.seat
         if not self.is_over and seat in self._match.waiting and report.turn == self._match.turn_number(seat):
-            self._guarded(self._take_from_person if self._stored.seats[seat].person else self._take, report)
+            self._guarded(self._take_from_person if self.stored.seats[seat].person else self._take, report)
 
     def call_off(self, reason: str) -> None:
         if not self.is_over:
@@ -132,16 +132,16 @@ class LiveMatch:
                 self._judge()
         except Exception:
             log.exception("match %d: the game failed", self.id, extra={"match_id": self.id})
-            self._fault = ("game", f"a bug in the game {self._stored.setup.slug}")
+            self._fault = ("game", f"a bug in the game {self.stored.setup.slug}")
 
     def _rebuild(self, entries: list[Entry]) -> None:
-        setup = self._stored.setup
+        setup = self.stored.setup
         if setup.problem:
             self._fault = ("rules", printable(setup.problem, limits.REASON_LENGTH))
-        elif setup.game.rules_version != self._stored.rules_version:
+        elif setup.game.rules_version != self.stored.rules_version:
             self._fault = ("rules", "the game's rules were upgraded during the match")
         else:
-            self._match = Match.rebuild(setup.game, self._stored.seed, setup.clock, entries)
+            self._match = Match.rebuild(setup.game, self.stored.seed, setup.clock, entries)
             self._entries, self._judged = self._match.entries, set(self._match.forfeits)
 
     def _take(self, report: Report) -> None:
@@ -171,7 +171,7 @@ class LiveMatch:
 
     def _count_absences(self, seconds: float) -> None:
         for seat in self._match.waiting:
-            if self._directory.find(self._stored.seats[seat].route_key) is None:
+            if self._directory.find(self.stored.seats[seat].route_key) is None:
                 self._absent_ms[seat] += seconds * 1000
             if self._absent_ms[seat] >= ABSENCE_NOTED_EVERY_MS and seat in self._match.waiting:
                 self._match.count_absence(seat, int(self._absent_ms[seat]))
@@ -180,7 +180,7 @@ class LiveMatch:
     def _judge(self) -> None:
         """Void the match if a forfeit was our fault. Otherwise, if it is over, prepare its result."""
         for seat, (cause, _) in self._match.forfeits.items():
-            player = self._stored.seats[seat]
+            player = self.stored.seats[seat]
             if player.house:
                 self._fault = ("house", f"{player.name} failed ({cause})")
             elif player.hosted and cause is Cause.AWAY:
@@ -191,18 +191,18 @@ class LiveMatch:
         if not self._fault and (outcome := self._match.outcome):
             forfeits = {seat: cause.value for seat, (cause, _) in self._match.forfeits.items()}
             self._finish = Finish(
-                self.id, _storable(outcome, len(self._stored.seats)), forfeits, Record.of(self._match).pack()
+                self.id, _storable(outcome, len(self.stored.seats)), forfeits, Record.of(self._match).pack()
             )
 
     def _is_everyone_cut_off(self, absent: int) -> bool:
         """The match's other guests are away too. If it has none, the referee's other guests tell."""
-        seats = self._stored.seats
+        seats = self.stored.seats
         others = {seat.route_key for seat in seats if not (seat.house or seat.hosted)} - {seats[absent].route_key}
         return not any(map(self._directory.find, others)) if others else self._directory.is_cut_off
 
     def _offer_turns(self, now: float) -> None:
         for seat in self._match.waiting:
-            if presence := self._directory.find(self._stored.seats[seat].route_key):
+            if presence := self._directory.find(self.stored.seats[seat].route_key):
                 turn, last = self._match.turn_number(seat), self._offered.get(seat)
                 maybe_lost = last and presence.referee != self._relay.name and now - last.at > REOFFER_SECONDS
                 if last is None or last.turn != turn or last.to != presence or maybe_lost:
@@ -215,7 +215,7 @@ class LiveMatch:
 
     def _offer(self, seat: int, turn: int, route_key: str, seen_from: int) -> Offer:
         state, time_left_ms = self._match.state, self._match.time_left_ms(seat)
-        if self._stored.seats[seat].person:
+        if self.stored.seats[seat].person:
             time_left_ms = limits.PERSON_SECONDS * 1000
         message = pb.RefereeMessage()
         asked = message.events.add().turn
@@ -226,10 +226,10 @@ class LiveMatch:
             raise ValueError(f"seat {seat} is to move, and has no legal action")
         events, seen = (self._match_started[seat], message.SerializeToString()), self._match.history(seat, seen_from)
         question = Question(self.id, seat, turn, time_left_ms, *events, tuple(seen), seen_from)
-        return Offer(route_key, self._relay.name, self._stored.claims, question)
+        return Offer(route_key, self._relay.name, self.stored.claims, question)
 
     def _introduction(self, seat: int) -> bytes:
-        stored = self._stored
+        stored = self.stored
         started = pb.MatchStarted(
             match_id=self.id,
             seat=seat,
@@ -253,7 +253,7 @@ class LiveMatch:
             metrics.MATCHES.inc()
             for seat, cause in self._finish.forfeits.items():
                 metrics.FORFEITS.labels(cause).inc()
-                player = self._stored.seats[seat]
+                player = self.stored.seats[seat]
                 log.info(
                     "match %d: %s forfeited (%s)",
                     self.id,
@@ -261,7 +261,7 @@ class LiveMatch:
                     cause,
                     extra={"match_id": self.id, "bot_id": player.bot_id},
                 )
-        for seat in range(len(self._stored.seats)):
+        for seat in range(len(self.stored.seats)):
             ended.seat = seat
             self._say(self._notification(seat, encode(match_ended=ended), last=True))
 
@@ -270,7 +270,7 @@ class LiveMatch:
             self._say(self._refusals.pop(0))
 
     def _notification(self, seat: int, event: bytes, *, last: bool) -> Notification:
-        return Notification(self._stored.seats[seat].route_key, self.id, seat, event, last)
+        return Notification(self.stored.seats[seat].route_key, self.id, seat, event, last)
 
     def _say(self, notification: Notification) -> None:
         if presence := self._directory.find(notification.route_key):

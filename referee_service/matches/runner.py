@@ -32,6 +32,17 @@ CHECKPOINT_SECONDS = 5.0
 RETRY_SECONDS = 0.25
 
 
+class _CommitQueue:
+    def __init__(self) -> None:
+        #: The matches with something to commit, and since when.
+        self.waiting: dict[LiveMatch, float] = {}
+        self.wakeup = Wakeup()
+
+    def add(self, match: LiveMatch) -> None:
+        self.waiting.setdefault(match, monotonic())
+        self.wakeup.set()
+
+
 class MatchRunner:
     """Its loops raise `journal.Fenced` once the lease has ended."""
 
@@ -42,7 +53,7 @@ class MatchRunner:
         directory: Directory,
         relay: Relay,
         clock: FairClock,
-        on_endings: Callable[[], None],
+        on_ending: Callable[[StoredMatch], None],
     ) -> None:
         self.lease = lease
         self.claim_wakeup, self.people_wakeup = Wakeup(), Wakeup()
@@ -50,12 +61,13 @@ class MatchRunner:
         self.people: dict[int, Seat] = {}
         self._database, self._directory, self._relay, self._clock = database, directory, relay, clock
         self._writer = JournalWriter.to(database)
-        self._on_endings = on_endings
+        self._on_ending = on_ending
         self._matches: dict[int, LiveMatch] = {}
-        #: The matches with something to commit, and since when.
-        self._waiting: dict[LiveMatch, float] = {}
-        self._commit_wakeup = Wakeup()
-        self._all_committed = asyncio.Event()
+        self._moves, self._endings = _CommitQueue(), _CommitQueue()
+        self._committing: set[LiveMatch] = set()
+        self._committed = Wakeup()
+        self._numbers = count(1)
+        self._is_folded = True
         self._claim_in_doubt = False
 
     def take(self, report: Report) -> None:
@@ -65,6 +77,7 @@ class MatchRunner:
 
     def offer_again(self, match_id: int) -> None:
         self._matches[match_id].reveal(self._clock.now())
+        self._queue(self._matches[match_id])
 
     def call_off(self, match_id: int, reason: str) -> None:
         if match := self._matches.get(match_id):
@@ -73,24 +86,26 @@ class MatchRunner:
 
     async def flush(self) -> None:
         """Wait until nothing is left to commit."""
-        self._all_committed.clear()
-        self._commit_wakeup.set()
-        await self._all_committed.wait()
+        while self._moves.waiting or self._endings.waiting or self._committing:
+            await self._committed.wait()
 
-    async def commit_forever(self) -> None:
+    async def commit_moves_forever(self) -> None:
         """A batch is whatever is waiting when the last one is done. No timer holds a lone move back."""
-        numbers, folded_at, unfolded = count(1), monotonic(), False
         async with aclosing(self._writer):
             while True:
-                await self._commit_wakeup.wait(CHECKPOINT_SECONDS if unfolded and not self._matches else None)
-                if self._waiting:
-                    await self._commit(Commit(next(numbers)))
-                    unfolded = True
-                if unfolded and monotonic() - folded_at >= CHECKPOINT_SECONDS:
-                    await self._until_done(lambda: asyncio.to_thread(self._checkpoint))
-                    folded_at, unfolded = monotonic(), False
-                if not self._waiting:
-                    self._all_committed.set()
+                await self._moves.wakeup.wait()
+                await self._commit(self._moves)
+                self._is_folded = False
+
+    async def commit_endings_forever(self) -> None:
+        """These take several statements, as checkpoints do, so no move waits behind them."""
+        folded_at = monotonic()
+        while True:
+            await self._endings.wakeup.wait(CHECKPOINT_SECONDS)
+            await self._commit(self._endings)
+            if not self._is_folded and monotonic() - folded_at >= CHECKPOINT_SECONDS:
+                folded_at, self._is_folded = monotonic(), True
+                await self._until_done(lambda: asyncio.to_thread(self._checkpoint))
 
     async def claim_forever(self) -> None:
         while True:
@@ -118,12 +133,17 @@ class MatchRunner:
         await periodic.repeat(check_waiting, CHECK_SECONDS)
 
     def _queue(self, match: LiveMatch) -> None:
-        if match.needs_commit and match not in self._waiting:
-            self._waiting[match] = monotonic()
-            self._commit_wakeup.set()
+        """A match is in one commit at a time, and is queued again after it."""
+        if match.needs_commit and match not in self._committing:
+            if match.is_over:
+                self._moves.waiting.pop(match, None)
+            (self._endings if match.is_over else self._moves).add(match)
 
-    async def _commit(self, commit: Commit) -> None:
-        batch, self._waiting = self._waiting, {}
+    async def _commit(self, queue: _CommitQueue) -> None:
+        if not queue.waiting:
+            return
+        batch, queue.waiting, commit = queue.waiting, {}, Commit(next(self._numbers))
+        self._committing.update(batch)
         moves, began = sum(match.stage(commit) for match in batch), monotonic()
         if commit.ends_matches:
             await self._until_done(lambda: asyncio.to_thread(journal.write, self._database, self.lease, commit))
@@ -131,14 +151,15 @@ class MatchRunner:
             await self._until_done(lambda: journal.append(self._writer, self.lease, commit))
         metrics.COMMIT_SECONDS.observe(monotonic() - began)
         metrics.MOVES.inc(moves)
+        self._committing.difference_update(batch)
         for match, since in batch.items():
             if match.confirm(self._clock.now()):
                 del self._matches[match.id]
                 self.people.pop(match.id, None)
+                self._on_ending(match.stored)
             self._queue(match)
             metrics.MOVE_SECONDS.observe(monotonic() - since)
-        if commit.ends_matches:
-            self._on_endings()
+        self._committed.set()
 
     async def _until_done(self, write: Callable[[], Awaitable[None]]) -> None:
         """While the database is away, play pauses."""

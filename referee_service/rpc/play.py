@@ -7,7 +7,6 @@ from contextlib import suppress
 from ladder import limits
 from ladder.actions import bots
 from ladder.actions.access import Access, require
-from ladder.bus import Presence
 from ladder.errors import OverLimit
 from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.accounts.bots import Admission
@@ -47,7 +46,7 @@ class Play:
         if hello.concurrency > limits.MATCHES_PER_BOT:
             raise OverLimit(f"a bot may play {limits.MATCHES_PER_BOT} matches at once, not {hello.concurrency}")
         bot = await self._wait_for(asyncio.create_task(self._admit_in_turn(hello, caller)), context)
-        stream = self._open(bot, hello, caller)
+        stream = self._open(bot, hello, caller, is_local=context.peer().startswith("unix:"))
         log.debug("%s has connected", bot.name, extra={"bot_id": bot.bot_id})
         leaving = [asyncio.create_task(self._see_out(bot))] if hello.leaving else []
         try:
@@ -87,13 +86,11 @@ class Play:
             asked = hello.name, hello.game, hello.version, hello.ladder
             return await in_thread(bots.connect, self._database, caller, *asked)
 
-    def _open(self, bot: Admission, hello: pb.Hello, caller: Caller) -> Stream:
+    def _open(self, bot: Admission, hello: pb.Hello, caller: Caller, *, is_local: bool) -> Stream:
         referee, at_once = self._referee, 0 if hello.leaving else hello.concurrency or 1
-        presence = Presence(
-            bot.route_key, bot.session, referee.name, caller.account_id, bot.bot_id, bot.version_id, at_once
-        )
+        presence = bot.presence(referee.name, caller.account_id, at_once)
         lag_ms = LAG_MS if caller.version_id is None else SUPERVISED_LAG_MS
-        timing = Timing(hello.heartbeats, lag_ms, late_ms=lag_ms)
+        timing = Timing(hello.heartbeats, lag_ms, late_ms=lag_ms, dozes=is_local and caller.role is Role.HOUSE)
         stream = Stream(presence, caller.token_id, timing, referee.clock, referee.relay)
         rules_version = game_class(bot.game).rules_version
         stream.session.welcome(

@@ -5,7 +5,6 @@ import time
 from dataclasses import replace
 
 from ladder.actions import tournaments as organising
-from ladder.bus import Presence
 from ladder.store.accounts import accounts, players
 from ladder.store.db.database import Lock
 from ladder.store.matches import journal, matches, queue
@@ -27,7 +26,7 @@ def add_bots(database, count, game="plant"):
 
 
 def presence_of(bots):
-    return [Presence(bot.route_key, bot.session, "test", 0, bot.bot_id, bot.version_id, 8) for bot in bots]
+    return [bot.presence("test", 0, 8) for bot in bots]
 
 
 class Playing:
@@ -112,7 +111,8 @@ def run_event(database, event_id, bots, decide, rounds=1_000):
     present = {stream.route_key: stream for stream in presence_of(bots)}
     while True:
         with database.write(Lock.SCHEDULING) as connection:
-            advance(connection, players.read(connection, present), ["test"], time.time())
+            game = tournaments.get(connection, event_id).plan.setup.slug
+            advance(connection, game, players.read(connection, present, []), ["test"], time.time())
             event = tournaments.get(connection, event_id)
             if event.status not in tournaments.LIVE or event.round > rounds:
                 return

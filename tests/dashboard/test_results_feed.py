@@ -77,5 +77,6 @@ def test_referees_and_workers_may_all_commit_at_once(site_on_each):
         while not all(each.done() for each in ending):
             script.catch_up()
     assert [each.exception() for each in ending] == [None] * 40
+    rating.rate(Context(site.database, LocalBus(), pace=0, elo_k=16))  # for any that found their ladder busy
     script.catch_up()
     assert sorted(script.seen) == list(range(1, 41))

@@ -13,7 +13,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 from prometheus_client.parser import text_string_to_metric_families
 
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
 from rig.certificates import self_signed
 from rig.processes import is_alive
 from rig.showring import Server, run
@@ -31,7 +31,7 @@ def one_line(done):
 def test_an_idle_server_plays_nothing_and_stops_cleanly_with_its_children(start_server, backend_and_signal):
     backend, number = backend_and_signal
     server = start_server("--log-json", backend=backend)
-    wait_for(lambda: server.metric("showring_bots_connected") == 3 * 13, "the house bots")
+    wait_for(lambda: server.metric("showring_bots_connected") == 4 * 13, "the house bots")
     swept = server.metric("showring_tasks_total", task="matchmake", outcome="done")
     wait_for(lambda: server.metric("showring_tasks_total", task="matchmake", outcome="done") > swept + 1, "two sweeps")
     assert server.metric("showring_matches") == 0
@@ -49,7 +49,8 @@ def test_a_worker_stops_even_if_a_task_is_stuck(start_server):
     worker = start_server(role="worker", backend="postgres")
     database, redis_url = Database(worker.database_url), worker.command[worker.command.index("--redis") + 1]
     waiting = "SELECT count(*) FROM pg_locks JOIN pg_database ON oid = database AND datname = current_database()"
-    with database.write(Lock.RATING, slow=True) as connection:
+    with database.write(slow=True) as connection:
+        connection.exec_driver_sql("LOCK TABLE match")
         Celery(broker=redis_url).send_task("rate", queue=QUEUE)
         wait_for(lambda: connection.exec_driver_sql(f"{waiting} WHERE NOT granted").scalar(), "the task to be stuck")
         family = worker.family()

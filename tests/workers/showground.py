@@ -5,7 +5,7 @@ import time
 from datetime import datetime
 
 from ladder.actions import tournaments as organising
-from ladder.bus import LocalBus, Presence
+from ladder.bus import LocalBus
 from ladder.read_models.tournaments import Tournament
 from ladder.store.accounts import accounts
 from ladder.store.matches import journal, matches
@@ -46,7 +46,7 @@ class Showground:
         for owner in owners:
             bot = add_bot(self.database, owner, name, game, label)
             key = owner if name == "bot" else f"{owner}/{name}"
-            self.streams[key] = Presence(bot.route_key, bot.session, "", 0, bot.bot_id, bot.version_id, concurrency)
+            self.streams[key] = bot.presence("", 0, concurrency)
 
     def create(self, entrants="", **keys):
         """`entrants` holds the owners' one-letter names, or is a list of bots."""

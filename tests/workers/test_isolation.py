@@ -1,4 +1,4 @@
-"""A ladder whose game has gone or changed holds up no other, in any sweep."""
+"""A ladder that is slow, or whose game has gone or changed, holds up no other, in any sweep."""
 
 import pytest
 import sqlalchemy as sa
@@ -8,6 +8,8 @@ from ladder.bus import BusError, LocalBus
 from ladder.isolation import isolated
 from ladder.store.accounts import accounts
 from ladder.store.audit import audit
+from ladder.store.db import schema
+from ladder.store.db.database import Database, Lock, pausing
 from ladder.store.matches import matches
 from ladder.store.ratings import ladders, ratings, running_elo
 from ladder.store.tables import play
@@ -15,7 +17,7 @@ from showring.match import Clock
 from tests.dashboard.playing import presence_of
 from tests.ladder.store.filling import add_bot, play_matches
 from workers.context import Context
-from workers.matchmaking import matchmake
+from workers.matchmaking import matchmake, matchmake_ladder
 from workers.rating import rate, refit
 
 CHANGES = pytest.mark.parametrize("change", [{"slug": "uninstalled"}, {"options_json": '{"dropped": 1}'}], ids=str)
@@ -98,3 +100,40 @@ def test_a_failure_is_undone_counted_each_time_and_logged_once(database, caplog,
 def test_an_outage_ends_the_whole_loop():
     with pytest.raises(BusError), isolated("ladder", "plant"):
         raise BusError
+
+
+def test_a_ladder_that_is_being_worked_on_holds_up_no_other(postgres):
+    database, bus = Database(postgres.new_database()), LocalBus()
+    schema.migrate(database)
+    with database.write() as connection:
+        ladders.create_defaults(connection, None)
+        slow = ladders.find(connection, "plant")
+        ladders.create(connection, "blitz", slow.setup)
+    pairs = {name: [add_bot(database, owner, name, ladder=name) for owner in "ab"] for name in ("plant", "blitz")}
+    for name, pair in pairs.items():
+        play_matches(database, [pair], name)
+    bus.announce("referee", presence_of([*pairs["plant"], *pairs["blitz"]]))
+    context = Context(database, bus, pace=0, elo_k=16)
+
+    def sweep():
+        matchmake(context)
+        rate(context)
+        with database.read() as connection:
+            return sorted({(match.seats[0].ladder, match.status) for match in matches.where(connection)})
+
+    done = [(name, status) for name in ("blitz", "plant") for status in ("finished", "queued")]
+    with (
+        database.write_part(Lock.SCHEDULING, "plant", "plant") as one,
+        database.write_part(Lock.RATING, slow.id) as other,
+        pausing(one),
+        pausing(other),
+    ):
+        assert sweep() == [*done[:2], ("plant", "played")]
+    assert sweep() == done
+
+
+def test_a_ladder_reads_only_its_own_bots(database, context, monkeypatch):
+    read, presence = [], context.bus.presence
+    monkeypatch.setattr(context.bus, "presence", lambda *asked: read.append(presence(*asked)) or read[-1])
+    matchmake_ladder(context, "plant")
+    assert [[stream.lobby for stream in each["referee"]] for each in read] == [["plant", "plant"]]

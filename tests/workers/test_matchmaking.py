@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 import sqlalchemy as sa
 
-from ladder.bus import LocalBus, Presence
+from ladder.bus import LocalBus
 from ladder.store.matches import matches
 from ladder.store.matches.records import Record
 from ladder.store.ratings import ladders, ratings
@@ -23,7 +23,7 @@ class Lobby:
 
     def connect(self, owner, name="bot", game="plant", concurrency=1):
         bot = add_bot(self.database, owner, name, game)
-        self.streams.append(Presence(bot.route_key, bot.session, "referee", 0, bot.bot_id, bot.version_id, concurrency))
+        self.streams.append(bot.presence("referee", 0, concurrency))
 
     def connect_house(self, game="plant"):
         for name in ("random", "greedy", "search"):

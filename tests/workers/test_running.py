@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 from rig.waiting import wait_for
 from workers.app import SWEEPS
-from workers.running import beat
+from workers.beat import beat
 
 
 def test_the_beat_outlives_a_task_that_cannot_be_sent(caplog):

@@ -16,9 +16,9 @@ from workers.competitions import final
 from workers.competitions.baseline_matches import BaselineMatches, as_house_bots
 
 
-def start_finals(connection: Connection, roster: dict[int, Player], now: float) -> None:
-    """Needs the scheduling lock. The roster gains each final's entrants, since even a paused bot plays its final."""
-    for competition in competitions.unfinished(connection):
+def start_finals(connection: Connection, game: str, roster: dict[int, Player], now: float) -> None:
+    """Needs the game's lock. The roster gains each final's entrants, since even a paused bot plays its final."""
+    for competition in competitions.unfinished(connection, game):
         with isolated("competition", competition.id, connection):
             if competition.status is CompetitionStatus.OPEN and final.is_due(connection, competition, now):
                 final.start(connection, competition, now)
@@ -36,10 +36,10 @@ def practising(
         yield [*teams, *stand_ins] if competition.status is CompetitionStatus.OPEN else []
 
 
-def advance(connection: Connection, roster: dict[int, Player]) -> bool:
-    """Needs the scheduling lock. Counts down `free` for the bots that it seats. True if it queued any."""
+def advance(connection: Connection, game: str, roster: dict[int, Player]) -> bool:
+    """Needs the game's lock. Counts down `free` for the bots that it seats. True if it queued any."""
     queued = False
-    for competition in competitions.unfinished(connection):
+    for competition in competitions.unfinished(connection, game):
         if competition.status is CompetitionStatus.FINAL:
             with isolated("competition", competition.id, connection):
                 owed = BaselineMatches(connection, competition)

@@ -20,6 +20,8 @@ from workers.hosting.limits import HostFault
 log = logging.getLogger(__name__)
 
 RENEW_SECONDS = 2
+#: Until the first upload a lease is this much longer, so that an idle server hardly writes.
+IDLE_SECONDS = 30
 PROBE_AGAIN_SECONDS = 10
 #: After a fault of ours a slot is held this long, so that a lasting fault doesn't spin.
 SETBACK_SECONDS = 2
@@ -100,14 +102,17 @@ class Host:
     def _attend(self, worker: AbstractContextManager[object]) -> None:
         threading.Thread(target=self._ask_versions, name="toolchains", daemon=True).start()
         with ExitStack() as stack:
-            working = False
+            working, said, idle_until = False, None, 0.0
             while not self._stopping.is_set():
                 if not working and (working := self._has_uploads()):
                     stack.enter_context(worker)
                 self._stopping.wait(RENEW_SECONDS)
                 if self._problem and monotonic() - self._probed_at > PROBE_AGAIN_SECONDS:
                     self._probe()
-                self._renew()
+                if working:
+                    self._renew()
+                elif (facts := (self._problem, self._offer)) != said or monotonic() > idle_until:
+                    said, idle_until = facts if self._renew(IDLE_SECONDS) else None, monotonic() + IDLE_SECONDS
 
     def _ask_versions(self) -> None:
         self._offer = toolchains.with_versions(self._offer)
@@ -117,9 +122,12 @@ class Host:
             return uploads.exist(connection)
         return False
 
-    def _renew(self) -> None:
+    def _renew(self, ahead: float = 0) -> bool:
+        """Return whether it was stored."""
         with suppress(DatabaseAway), self._lock:
             if not self._stopping.is_set():
                 with self._database.write() as connection:
-                    hosts.renew(connection, self._name, self._capacity, self._problem, self._running)
+                    hosts.renew(connection, self._name, self._capacity, self._problem, self._running, ahead)
                     offers.publish(connection, self._name, self._offer)
+                return True
+        return False

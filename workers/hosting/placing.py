@@ -1,12 +1,12 @@
 """Gives slots to the hosted bots that have matches, within the hosts' capacity."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from ladder import clock, limits
-from ladder.bus import newest_by_route_key
+from ladder.bus import Bus, lobby_of, newest_by_route_key
 from ladder.store.db.database import Lock
 from ladder.store.hosting import bot_logs, hosts, uploads
 from ladder.store.matches import casual, matches, queue
@@ -27,12 +27,13 @@ def plan(running: Sequence[set[int]], queued: Sequence[set[int]], held: Mapping[
     """A table is a match's hosted versions, oldest first. `held` says, by version, whether its slot is closing.
 
     A table gets all its slots or none, so two half-seated tables never wait for each other. The first that doesn't
-    fit is overtaken by none, and enough other slots close for it, idle ones first.
+    fit is overtaken by none, and enough other slots close for it: idle ones first, and then in `held`'s order.
     """
     taken, playing, spared = set(held), set[int]().union(*running), set[int]()
     for place, table in enumerate([*running, *queued]):
         if (shortage := len(taken | table) - capacity) > 0:
-            others = sorted(held.keys() - table - spared, key=lambda version: (not held[version], version in playing))
+            others = [version for version in held if version not in table and version not in spared]
+            others.sort(key=lambda version: (not held[version], version in playing))
             return Plan(taken - held.keys(), set(others[:shortage]))
         taken |= table
         if place >= len(running):
@@ -59,10 +60,9 @@ def place(context: Context) -> None:
     with context.database.read() as connection:
         if not uploads.exist(connection):
             return
-    present = newest_by_route_key(context.bus.presence())
-    with context.database.write(Lock.SCHEDULING) as connection:
+    with context.database.write_part(Lock.SCHEDULING, "all hosts") as connection:
         hosts.forget_lapsed(connection)
-        waiting = _share_out(connection, present.keys())
+        waiting = _share_out(connection, context.bus)
         uploads.judge_trials(connection)
     for version_id in waiting:
         context.start_hosting(version_id)
@@ -79,11 +79,14 @@ def void_queued(connection: Connection, version_id: int, reason: str) -> None:
             queue.void(connection, match_id, printable(reason, limits.REASON_LENGTH))
 
 
-def _share_out(connection: Connection, present: Collection[str]) -> Sequence[int]:
+def _share_out(connection: Connection, bus: Bus) -> Sequence[int]:
     """Return the versions whose slots no host has taken yet."""
     capacity, running, queued = hosts.capacity(connection), [], []
-    casual_matches = {}
-    for match in matches.open_and_hosted(connection):
+    casual_matches, hosted = {}, matches.open_and_hosted(connection)
+    dialling_in = [(m, seat) for m in hosted if m.status is Status.QUEUED for seat in m.seats if not seat.hosted]
+    lobbies = {lobby_of(match.setup.slug, seat.ladder, house=seat.house) for match, seat in dialling_in}
+    present = newest_by_route_key(bus.presence(lobbies)) if lobbies else {}
+    for match in hosted:
         table = {seat.version_id for seat in match.seats if seat.hosted}
         if match.kind is MatchKind.CASUAL:
             casual_matches[table.pop()] = match.id
@@ -94,6 +97,7 @@ def _share_out(connection: Connection, present: Collection[str]) -> Sequence[int
                 queue.void(connection, match.id, "the server had no host with room for this match's bots")
         elif all(seat.hosted or seat.route_key in present for seat in match.seats):
             queued.append(table)
+    hosts.hold_offers(connection)
     wanted, closing = plan_with_casual(running, queued, list(casual_matches), hosts.taken_slots(connection), capacity)
     for copy in closing & casual_matches.keys():
         casual.call_off(connection, casual_matches[copy], "the server needed the bot's room for other matches")

@@ -12,10 +12,12 @@ from workers.tournaments.rounds import RoundRunner
 from workers.tournaments.starting import start_or_miss
 
 
-def advance(connection: Connection, roster: Mapping[int, Player], referees: Collection[str], now: float) -> bool:
-    """Needs the scheduling lock. Counts down `free` for the bots that it seats or holds. True if it queued any."""
+def advance(
+    connection: Connection, game: str, roster: Mapping[int, Player], referees: Collection[str], now: float
+) -> bool:
+    """Needs the game's lock. Counts down `free` for the bots that it seats or holds. True if it queued any."""
     queued = False
-    for tournament in tournaments.due_or_running(connection, now):
+    for tournament in tournaments.due_or_running(connection, game, now):
         with isolated("tournament", tournament.id, connection):
             if note := tournament.plan.setup.problem:
                 tournaments.change(connection, tournament, status=TournamentStatus.CANCELLED, note=note, ended_at=now)

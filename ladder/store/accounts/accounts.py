@@ -12,7 +12,8 @@ from sqlalchemy import ColumnElement, Connection, Row
 
 from ladder import clock, limits
 from ladder.errors import AlreadyExists, Denied, Invalid, NotFound, Unauthenticated
-from ladder.store.db.database import among, insert_into
+from ladder.store.db.database import insert_into
+from ladder.store.db.id_lists import among
 from ladder.store.tables.people import accounts, invitations, tokens
 
 TOKEN_PREFIX = "sr_"
@@ -136,7 +137,7 @@ def lapsed_tokens(connection: Connection, token_ids: Collection[int]) -> set[int
     good = (
         sa.select(tokens.c.id)
         .join(accounts)
-        .where(among(connection, tokens.c.id, token_ids), ~tokens.c.revoked, ~accounts.c.banned)
+        .where(among(tokens.c.id, token_ids), ~tokens.c.revoked, ~accounts.c.banned)
     )
     return set(token_ids) - set(connection.scalars(good))
 

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from sqlalchemy import Connection, Row
 
 from ladder import clock, limits
-from ladder.bus import route_key_of
+from ladder.bus import Presence, lobby_of, route_key_of
 from ladder.errors import Denied, Invalid, NotFound, NotNow, OverLimit
 from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.ratings import ladders
@@ -50,6 +50,13 @@ class Admission:
     ladder: str
     route_key: str
     session: int
+
+    def presence(self, referee: str, owner_id: int, concurrency: int) -> Presence:
+        dials_in = self.route_key == route_key_of(self.bot_id, self.version_id, hosted=False)
+        lobby = lobby_of(self.game, self.ladder, house=self.name.startswith(f"{Role.HOUSE}/")) if dials_in else ""
+        return Presence(
+            self.route_key, self.session, referee, owner_id, self.bot_id, self.version_id, concurrency, lobby
+        )
 
 
 def find(connection: Connection, full_name: str, game: str) -> Row[Any]:

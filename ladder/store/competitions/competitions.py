@@ -10,8 +10,10 @@ from sqlalchemy import ColumnElement, Connection
 from ladder.competitions.rules import Rules
 from ladder.errors import NotFound
 from ladder.store.sight import visible
-from ladder.store.tables.competitions import competitions
+from ladder.store.tables.competitions import competitions, teams
 from ladder.store.tournaments.tournaments import LARGEST_ID
+
+GAME = competitions.c.rules["setup", "slug"].as_string()
 
 
 class CompetitionStatus(StrEnum):
@@ -52,8 +54,17 @@ def listed(connection: Connection, *conditions: ColumnElement[bool]) -> list[Sto
     return [_stored(row) for row in connection.execute(query.order_by(competitions.c.id.desc())).mappings()]
 
 
-def unfinished(connection: Connection) -> list[StoredCompetition]:
-    return listed(connection, competitions.c.status != CompetitionStatus.FINISHED)
+def unfinished(connection: Connection, game: str) -> list[StoredCompetition]:
+    return listed(connection, competitions.c.status != CompetitionStatus.FINISHED, game == GAME)
+
+
+def is_past_every_deadline(now: ColumnElement[float]) -> ColumnElement[bool]:
+    """And not yet finished."""
+    extended = teams.c.competition_id == competitions.c.id, teams.c.extended_to > now, teams.c.disqualified == ""
+    is_due = (competitions.c.rules["deadline"].as_float() < now) & ~sa.exists().where(*extended)
+    return (competitions.c.status == CompetitionStatus.FINAL) | (
+        competitions.c.status == CompetitionStatus.OPEN
+    ) & is_due
 
 
 def baseline_versions(connection: Connection) -> set[int]:

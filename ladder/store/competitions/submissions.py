@@ -11,7 +11,7 @@ from ladder import clock
 from ladder.errors import NotFound
 from ladder.store.accounts.bots import READY
 from ladder.store.competitions.teams import Team
-from ladder.store.db.database import among
+from ladder.store.db.id_lists import among
 from ladder.store.hosting import uploads as hosted
 from ladder.store.tables.hosting import uploads
 from ladder.store.tables.people import bots, versions
@@ -40,9 +40,7 @@ def of(connection: Connection, teams: Collection[Team]) -> defaultdict[int, list
     version, upload = versions.c, uploads.c
     query = sa.select(version.bot_id, version.id, version.number, version.label, version.bundle, version.status)
     query = query.add_columns(version.created_at, upload.draft, upload.late, upload.chosen_at).join(uploads)
-    for bot_id, *facts in connection.execute(
-        query.where(among(connection, version.bot_id, team_of)).order_by(version.id)
-    ):
+    for bot_id, *facts in connection.execute(query.where(among(version.bot_id, team_of)).order_by(version.id)):
         found[team_of[bot_id]].append(Submission(*facts))
     return found
 

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from copy import copy
 from enum import StrEnum
@@ -65,12 +65,17 @@ class DiskFull(DatabaseAway):
     public = "the server's disk is full; tell its operator"
 
 
+class Busy(Outage):
+    """Another transaction has the share of a lock that was asked for."""
+
+
 class Lock(StrEnum):
     """Work that only one transaction does at a time. Several are taken in this order."""
 
     SCHEMA = "schema"
     SCHEDULING = "scheduling"
     RATING = "rating"
+    FEED = "feed"
 
 
 class Database:
@@ -124,9 +129,21 @@ class Database:
                 yield connection
             return
         begin = ["BEGIN", _SLOW if slow else _QUICK]
-        begin += [f"SELECT pg_advisory_xact_lock({zlib.crc32(f'showring {lock}'.encode())})" for lock in locks]
+        begin += [f"SELECT pg_advisory_xact_lock({_key(lock)})" for lock in locks]
         patience = inf if Lock.SCHEMA in locks else SLOW_SECONDS if slow else None
         with self._transaction("; ".join(begin), patience) as connection:
+            yield connection
+
+    @contextmanager
+    def write_part(self, lock: Lock, *part: object) -> Iterator[Connection]:
+        """A transaction that holds one part of a lock, such as a game's, or that of one ladder of a game.
+
+        It excludes only the same part, and those that contain it or lie within it. It raises `Busy` and never waits,
+        so that slow work on one part can't tie up every worker.
+        """
+        with self.write() as connection:
+            if not try_lock(connection, lock, *part):
+                raise Busy(f"{lock} is busy with {part}")
             yield connection
 
     def snapshot(self) -> AbstractContextManager[Connection]:
@@ -232,13 +249,13 @@ def pausing(connection: Connection) -> Iterator[None]:
         connection.exec_driver_sql(_QUICK)
 
 
-def among(connection: Connection, column: sa.ColumnElement[int], ids: Iterable[int]) -> sa.ColumnElement[bool]:
-    """IN, for any number of ids. They travel as one parameter, so the statement is compiled only once."""
-    listed = ",".join(map(str, ids))
+def try_lock(connection: Connection, lock: Lock, *part: object) -> bool:
+    """Take a part of a lock until the transaction ends, if it is free. On SQLite a writer has it all already."""
     if connection.dialect.name == "sqlite":
-        return column.in_(sa.select(sa.func.json_each(f"[{listed}]").table_valued("value")))
-    # With `= ANY`, a prepared statement would read the text again for every row.
-    return column.in_(sa.select(sa.func.unnest(sa.cast(sa.literal(f"{{{listed}}}"), postgresql.ARRAY(sa.BigInteger)))))
+        return True
+    tries = [f"pg_try_advisory_xact_lock_shared({_key(lock, *part[:depth])})" for depth in range(len(part))]
+    tries.append(f"pg_try_advisory_xact_lock({_key(lock, *part)})")
+    return bool(connection.exec_driver_sql(f"SELECT {' AND '.join(tries)}").scalar_one())
 
 
 def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
@@ -252,6 +269,10 @@ def upsert(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> 
         insert = insert_into(connection, table)
         changes = {name: insert.excluded[name] for name in rows[0] if name not in table.primary_key}
         connection.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes), rows)
+
+
+def _key(*path: object) -> int:
+    return zlib.crc32(f"showring {'/'.join(map(str, path))}".encode())
 
 
 def _parsed(url: str) -> sa.URL:

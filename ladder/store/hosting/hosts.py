@@ -12,15 +12,21 @@ from ladder.store.tables.hosting import hosts, slots
 from ladder.store.tables.people import bots, tokens, versions
 
 LEASE_SECONDS = 12
+#: The share of all slots. It is under 1, since a few are always changing hands.
+SCARCE = 0.75
 
 
 def working() -> sa.ColumnElement[bool]:
     return sa.and_(hosts.c.problem.is_(None), ~_lapsed())
 
 
-def renew(connection: Connection, name: str, capacity: int, problem: str | None, running: Collection[int]) -> None:
-    """Say that a host lives, and give up the slots of all versions but those that it is running."""
-    upsert(connection, hosts, [{"name": name, "capacity": capacity, "problem": problem, "seen_at": clock.now()}])
+def renew(
+    connection: Connection, name: str, capacity: int, problem: str | None, running: Collection[int], ahead: float = 0
+) -> None:
+    """Say that a host lives, for `ahead` seconds longer than usual, and give up the slots that it isn't using."""
+    upsert(
+        connection, hosts, [{"name": name, "capacity": capacity, "problem": problem, "seen_at": clock.now() + ahead}]
+    )
     _vacate(connection, slots.c.host == name, slots.c.version_id.not_in(running))
 
 
@@ -44,12 +50,21 @@ def why_none_works(connection: Connection) -> str | None:
     return connection.scalar(sa.select(hosts.c.problem).where(~_lapsed())) or "no host role is running"
 
 
-def taken_slots(connection: Connection) -> dict[int, bool]:
-    """By version, whether its slot is closing. No host can take another until this transaction ends."""
-    connection.execute(sa.select(slots.c.version_id).where(slots.c.host.is_(None)).with_for_update())
-    return dict(
-        connection.execute(sa.select(slots.c.version_id, slots.c.closing).where(slots.c.host.is_not(None))).all()
+def are_slots_scarce(connection: Connection) -> bool:
+    return connection.execute(sa.select(sa.func.count()).select_from(slots)).scalar_one() > SCARCE * capacity(
+        connection
     )
+
+
+def hold_offers(connection: Connection) -> None:
+    """No host can take a slot until this transaction ends."""
+    connection.execute(sa.select(slots.c.version_id).where(slots.c.host.is_(None)).with_for_update())
+
+
+def taken_slots(connection: Connection) -> dict[int, bool]:
+    """By version, whether its slot is closing. Those taken first come first, as the ids of their tokens show."""
+    taken = sa.select(slots.c.version_id, slots.c.closing).outerjoin(tokens, tokens.c.version_id == slots.c.version_id)
+    return dict(connection.execute(taken.where(slots.c.host.is_not(None)).order_by(tokens.c.id)).all())
 
 
 def offer_slots(connection: Connection, version_ids: set[int]) -> None:

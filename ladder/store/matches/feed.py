@@ -1,7 +1,7 @@
 """Ended matches in one order that never changes, for scripts that keep up with them.
 
 Referees commit at once, and their clocks may differ, so no id or time of theirs can be a cursor. The rating task, which
-holds a lock, numbers whatever has been committed. A number is therefore never seen before a lower one.
+holds a lock for it, numbers what has been rated. A number is therefore never seen before a lower one.
 """
 
 import sqlalchemy as sa
@@ -9,13 +9,21 @@ from sqlalchemy import Connection
 
 from ladder.store.matches import matches
 from ladder.store.matches.matches import StoredMatch
-from ladder.store.matches.status import UNLISTED
+from ladder.store.matches.status import UNLISTED, Status
 from ladder.store.tables import play
 
 BATCH = 1_000
 
 _MATCH = play.matches.c
 _NUMBER = sa.update(play.matches).where(_MATCH.id == sa.bindparam("match"))
+# A match that waits for its rating is left alone, so that the feed never waits for a ladder.
+_UNNUMBERED = sa.select(_MATCH.id).where(
+    _MATCH.result_order.is_(None), _MATCH.ended_at.is_not(None), _MATCH.status != Status.PLAYED
+)
+
+
+def has_unnumbered(connection: Connection) -> bool:
+    return connection.execute(_UNNUMBERED.limit(1)).first() is not None
 
 
 def last_number(connection: Connection) -> int:
@@ -23,9 +31,8 @@ def last_number(connection: Connection) -> int:
 
 
 def number_ended(connection: Connection) -> int:
-    """Needs the rating lock. Returns how many matches it numbered, a batch at most."""
-    waiting = sa.select(_MATCH.id).where(_MATCH.result_order.is_(None), _MATCH.ended_at.is_not(None))
-    if ids := connection.scalars(waiting.order_by(_MATCH.ended_at, _MATCH.id).limit(BATCH)).all():
+    """Needs the feed's lock. Returns how many matches it numbered, a batch at most."""
+    if ids := connection.scalars(_UNNUMBERED.order_by(_MATCH.ended_at, _MATCH.id).limit(BATCH)).all():
         numbered = enumerate(ids, last_number(connection) + 1)
         connection.execute(_NUMBER, [{"match": match_id, "result_order": number} for number, match_id in numbered])
     return len(ids)

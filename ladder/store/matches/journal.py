@@ -14,7 +14,8 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder import clock
-from ladder.store.db.database import Database, among, insert_into
+from ladder.store.db.database import Database, insert_into
+from ladder.store.db.id_lists import among
 from ladder.store.db.journal_writer import BrokenConstraint, JournalWriter
 from ladder.store.matches import queue
 from ladder.store.matches.matches import StoredMatch, where
@@ -106,7 +107,7 @@ def claimable(connection: Connection, in_doubt_under: int | None) -> list[Stored
 def claim(connection: Connection, lease: int, match_ids: Collection[int]) -> dict[int, tuple[int, list[Entry]]]:
     """Take those of these matches that nobody else holds. Return, by match, its count of claims and its entries."""
     _hold(connection, lease)
-    free = sa.select(matches.c.id).where(among(connection, matches.c.id, match_ids), _UNCLAIMED | _held_by(lease))
+    free = sa.select(matches.c.id).where(among(matches.c.id, match_ids), _UNCLAIMED | _held_by(lease))
     taken = sa.update(matches).where(matches.c.id.in_(free.with_for_update(skip_locked=True, key_share=True)))
     taken = taken.values(status=Status.RUNNING, referee_id=lease, claims=matches.c.claims + 1)
     rows = connection.execute(taken.returning(matches.c.id, matches.c.claims, matches.c.progress))
@@ -170,7 +171,10 @@ def _finish(connection: Connection, finishes: Sequence[Finish]) -> None:
 
 
 def _fold(connection: Connection, lease: int) -> None:
-    stretches = _stretches(connection, journal.c.referee_id == lease)
+    """Its referee may be adding rows meanwhile, one at a time and in order. Those are left for the next fold."""
+    own = journal.c.referee_id == lease
+    so_far = own & (journal.c.number <= (connection.scalar(sa.select(sa.func.max(journal.c.number)).where(own)) or 0))
+    stretches = _stretches(connection, so_far)
     folded = [
         {"match": match_id, "progress": pack_entries(_extended(unpack_entries(progress), stretches[match_id]))}
         for match_id, progress in connection.execute(sa.select(matches.c.id, matches.c.progress).where(_held_by(lease)))
@@ -178,7 +182,7 @@ def _fold(connection: Connection, lease: int) -> None:
     ]
     if folded:
         connection.execute(sa.update(matches).where(_BY_ID), folded)
-    connection.execute(sa.delete(journal).where(journal.c.referee_id == lease))
+    connection.execute(sa.delete(journal).where(so_far))
 
 
 def _stretches(connection: Connection, which: sa.ColumnElement[bool]) -> defaultdict[int, list[Stretch]]:

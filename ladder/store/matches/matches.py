@@ -16,7 +16,7 @@ from ladder.errors import NotFound, NotNow
 from ladder.setup import Setup
 from ladder.store.accounts.accounts import Role
 from ladder.store.accounts.bots import FULL_NAME
-from ladder.store.db.database import among
+from ladder.store.db.id_lists import among
 from ladder.store.matches import setups
 from ladder.store.matches.records import Record
 from ladder.store.matches.status import DECIDED, OPEN, MatchKind, Status
@@ -30,7 +30,7 @@ LARGEST_ID = (1 << 63) - 1
 
 _FACTS = sa.select(*(column for column in matches.c if column.name not in ("progress", "record")))
 _SEATS = (
-    sa.select(seats, FULL_NAME, versions.c.number, versions.c.bundle, accounts.c.role)
+    sa.select(seats, FULL_NAME, versions.c.number, versions.c.bundle, accounts.c.role, bots.c.ladder)
     .select_from(seats)
     .join(versions, versions.c.id == seats.c.version_id)
     .join(bots, bots.c.id == seats.c.bot_id)
@@ -51,6 +51,8 @@ class Seat:
     forfeit: str | None
     elo: float | None
     person: bool = False
+    #: The one that the bot is on now.
+    ladder: str = ""
 
 
 @dataclass(slots=True)
@@ -99,7 +101,7 @@ def where(
     if not rows:
         return []
     seat_rows = defaultdict(list)
-    for seat in connection.execute(_SEATS.where(among(connection, seats.c.match_id, (row.id for row in rows)))):
+    for seat in connection.execute(_SEATS.where(among(seats.c.match_id, (row.id for row in rows)))):
         seat_rows[seat.match_id].append(seat)
     known = setups.by_id(connection)
     # A queued match may have been dropped between the two queries.
@@ -211,6 +213,5 @@ def _seat(row: Row[Any]) -> Seat:
     hosted = row.bundle is not None
     house, person = row.role == Role.HOUSE, row.role == Role.VISITOR
     route_key = f"person:{row.match_id}" if person else route_key_of(row.bot_id, row.version_id, hosted=hosted)
-    return Seat(
-        row.bot_id, row.version_id, row.number, row.full_name, route_key, house, hosted, row.forfeit, row.elo, person
-    )
+    named = row.bot_id, row.version_id, row.number, row.full_name
+    return Seat(*named, route_key, house, hosted, row.forfeit, row.elo, person, row.ladder)

@@ -9,12 +9,20 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder import clock, limits
-from ladder.store.db.database import among
+from ladder.store.db.id_lists import among
 from ladder.store.matches import setups
 from ladder.store.matches.status import OPEN, MatchKind, Status
 from ladder.store.tables.people import bots
 from ladder.store.tables.play import matches, seats
 from showring.games.catalogue import game_class
+
+_OPEN_IDS = sa.select(matches.c.id).where(matches.c.status.in_(OPEN), matches.c.kind != MatchKind.CASUAL)
+# Hidden from its index by "+ 0", the bot can't tempt the database to walk all of its matches.
+_OPEN_BY_BOT = (
+    sa.select(seats.c.bot_id, sa.func.count(seats.c.match_id.distinct()))
+    .where(seats.c.match_id.in_(_OPEN_IDS), among(seats.c.bot_id + 0))
+    .group_by(seats.c.bot_id)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,14 +102,12 @@ def open_matches(connection: Connection, *, bot_id: int = 0, version_id: int = 0
     return dict(connection.execute(query.order_by(matches.c.id)).all())
 
 
-def open_matches_by_bot(connection: Connection) -> Counter[int]:
+def open_matches_by_bot(connection: Connection, bot_ids: Collection[int]) -> Counter[int]:
     """A casual match takes up none of a bot's room."""
-    open_ids = sa.select(matches.c.id).where(matches.c.status.in_(OPEN), matches.c.kind != MatchKind.CASUAL)
-    seated = sa.select(seats.c.bot_id, sa.func.count(seats.c.match_id.distinct())).where(seats.c.match_id.in_(open_ids))
-    return Counter(dict(connection.execute(seated.group_by(seats.c.bot_id)).all()))
+    return Counter(dict(connection.execute(_OPEN_BY_BOT, {"ids": bot_ids}).all()))
 
 
 def _competitions_of(connection: Connection, bot_ids: Collection[int]) -> dict[int, int]:
     """By bot, for those that are teams'."""
     query = sa.select(bots.c.id, bots.c.competition_id).where(bots.c.competition_id.is_not(None))
-    return dict(connection.execute(query.where(among(connection, bots.c.id, bot_ids))).all())
+    return dict(connection.execute(query.where(among(bots.c.id, bot_ids))).all())

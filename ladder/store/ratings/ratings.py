@@ -152,7 +152,7 @@ def store_fit(
     seats: Sequence[Advantage],
     rest: float,
 ) -> None:
-    """Store a fit unless a later one is there, and allow the next after a rest. Needs the rating lock."""
+    """Store a fit unless a later one is there, and allow the next after a rest."""
     newer = sa.update(ladders).where(ladders.c.id == ladder_id, ladders.c.fitted_revision < revision)
     fitted = newer.values(
         fitted_revision=revision, refit_after=clock.now() + rest, seat_advantages=list(map(astuple, seats))

@@ -1,4 +1,4 @@
-"""Keeps each ladder's running Elo. Everything here that writes needs the rating lock."""
+"""Keeps each ladder's running Elo. Everything here that writes needs the ladder's rating lock."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -8,7 +8,6 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from ladder.errors import NotNow
-from ladder.isolation import isolated
 from ladder.rating import elo
 from ladder.store.db.database import upsert
 from ladder.store.matches import results, setups
@@ -54,19 +53,14 @@ class Tally(dict[int, Totals]):
         return [self[bot].elo for bot in match.bots]
 
 
-def rate_waiting(connection: Connection, k: float) -> int:
-    """Rate a batch of each ladder's finished matches in order, and mark them. Return how many."""
-    done = 0
-    for ladder_id in results.ladders_with_unrated(connection):
-        with isolated("ladder", f"number {ladder_id}", connection):
-            decided = results.unrated(connection, ladder_id, BATCH)
-            if ladder_id is None:
-                unrated = matches.c.id.in_([match.id for match in decided])
-                connection.execute(sa.update(matches).where(unrated).values(status=Status.FINISHED))
-            else:
-                _rate(connection, ladder_id, decided, k)
-            done += len(decided)
-    return done
+def rate_waiting(connection: Connection, ladder_id: int, k: float) -> int:
+    """Rate a batch of a ladder's finished matches in order, and mark them. Return how many."""
+    decided = results.unrated(connection, ladder_id, BATCH)
+    if decided and ladder_id == results.NO_LADDER:
+        connection.execute(_SET_MATCH.values(status=Status.FINISHED), [{"match": match.id} for match in decided])
+    elif decided:
+        _rate(connection, ladder_id, decided, k)
+    return len(decided)
 
 
 def stored_tally(connection: Connection, ladder_id: int, *which: sa.ColumnElement[bool]) -> Tally:
@@ -105,6 +99,8 @@ def strike(connection: Connection, match: StoredMatch, reason: str) -> None:
 
 def _rate(connection: Connection, ladder_id: int, decided: Sequence[Decided], k: float) -> None:
     known = setups.by_id(connection)
+    # A fit is stored under the ladder's row too, so taking that first keeps the two from a deadlock.
+    connection.execute(sa.select(ladders.c.id).where(ladders.c.id == ladder_id).with_for_update(key_share=True))
     ratings.welcome(connection, ladder_id, {version for match in decided for version in match.versions})
     tally = stored_tally(
         connection, ladder_id, standings.c.bot_id.in_({bot for match in decided for bot in match.bots})

@@ -18,6 +18,7 @@ from ladder.tournaments.plan import Plan
 LARGEST_ID = (1 << 31) - 1
 #: The start of a note, which an account's name ends.
 CANCELLED_BY = "cancelled by"
+GAME = tournaments.c.plan["setup", "slug"].as_string()
 
 _FACTS = sa.select(*(column for column in tournaments.c if column.name != "told"), accounts.c.name).join(accounts)
 
@@ -85,9 +86,13 @@ def with_status(connection: Connection, *statuses: TournamentStatus) -> list[Sto
     return _where(connection, tournaments.c.status.in_(statuses))
 
 
-def due_or_running(connection: Connection, now: float) -> list[StoredTournament]:
+def due_or_running(connection: Connection, game: str, now: float) -> list[StoredTournament]:
+    return _where(connection, is_due_or_running(now) & (game == GAME))
+
+
+def is_due_or_running(now: float | ColumnElement[float]) -> ColumnElement[bool]:
     is_due = sa.and_(tournaments.c.status == TournamentStatus.SCHEDULED, tournaments.c.starts_at <= now)
-    return _where(connection, is_due | (tournaments.c.status == TournamentStatus.RUNNING))
+    return is_due | (tournaments.c.status == TournamentStatus.RUNNING)
 
 
 def page(connection: Connection, limit: int, before_id: int, *statuses: TournamentStatus) -> list[StoredTournament]:

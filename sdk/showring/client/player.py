@@ -1,5 +1,6 @@
 """Plays a bot's seats. It outlives any one stream, so a reconnection loses no thought."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -41,6 +42,7 @@ _Thought = tuple[_Seat, int, pb.BotEvent]
 
 class Player:
     def __init__(self, make_bot: Callable[[], Bot], send: Callable[[pb.BotEvent], None]) -> None:
+        self.is_seated = asyncio.Event()
         self._make_bot = make_bot
         self._send = send
         self._seats: dict[tuple[int, int], _Seat] = {}
@@ -68,6 +70,7 @@ class Player:
             setup, seed = started.setup, started.random_seed if started.HasField("random_seed") else None
             facts = MatchFacts(started.match_id, game_of(setup), started.seat, [*started.players], clock_of(setup))
             self._seats[key] = _Seat(facts, Random(seed))
+            self.is_seated.set()
         if len(self._seats) > MOST_SEATS:
             del self._seats[next(iter(self._seats))]
 
@@ -110,6 +113,8 @@ class Player:
 
     def _get_up(self, ended: pb.MatchEnded) -> None:
         seat = self._seats.pop((ended.match_id, ended.seat), None)
+        if not self._seats:
+            self.is_seated.clear()
         if seat and seat.bot and type(seat.bot).on_match_end is not Bot.on_match_end:
             # No daemon, so that a bot which is leaving can still save what it has learnt.
             Thread(target=_end_match, args=(seat.bot, seat.busy, outcome_of(ended)), name="goodbye").start()

@@ -38,7 +38,11 @@ _Call = grpc.aio.StreamStreamCall[pb.BotMessage, pb.RefereeMessage]
 
 
 class BotStream:
-    def __init__(self, endpoint: Endpoint, hello: pb.Hello, make_bot: Callable[[], Bot]) -> None:
+    def __init__(
+        self, endpoint: Endpoint, hello: pb.Hello, make_bot: Callable[[], Bot], *, dozes: bool = False
+    ) -> None:
+        """One that dozes has no heartbeats between matches, as only a house bot on a referee's own socket may."""
+        self._dozes = dozes
         self._endpoint = endpoint
         self._hello = hello
         self._hello.heartbeats = True
@@ -131,6 +135,9 @@ class BotStream:
     async def _beat(self) -> None:
         """Return when the server has gone silent. Beats are counted, so a pause of our own isn't taken for that."""
         while self._beats_left > 0:
+            if self._dozes and self._is_welcome:
+                await self._player.is_seated.wait()
+                self._beats_left = SILENT_BEATS
             self._wrote = False
             await asyncio.sleep(BEAT_SECONDS)
             self._beats_left -= 1

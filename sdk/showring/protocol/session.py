@@ -65,6 +65,8 @@ class Timing(NamedTuple):
     lag_ms: int = 0
     #: How long past its deadline an answer is waited for.
     late_ms: int = 0
+    #: Whether both ends stay quiet between matches. That suits only a link that can't break silently.
+    dozes: bool = False
 
 
 @dataclass(slots=True)
@@ -186,6 +188,9 @@ class Session:
 
     def keep_time(self, now: float) -> None:
         timing = self._timing
+        if timing.dozes and not self._turns:
+            self._heard_at = now
+            return
         # A bot that has promised heartbeats is late only once it has been heard after its deadline.
         known_until = self._heard_at if timing.heartbeats else now
         for key, turn in list(self._turns.items()):

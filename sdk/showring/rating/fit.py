@@ -39,13 +39,8 @@ def fit(
     them. `seat_advantage` fits what each seat is worth at each size of table, and takes that out of the ratings.
     """
     # SciPy is slow to load, and most importers of this package never fit.
-    from showring.rating.plackett_luce import Rankings
-    from showring.rating.posterior import estimate
-    from showring.rating.roster import Roster
+    from showring.rating.plackett_luce import Orders, fit_orders
 
-    roster = Roster(predecessors)
-    rankings = Rankings(results, roster, seat_advantage)
-    roster.anchor(anchors)
-    if not prior:
-        rankings.require_finite_ratings(roster)
-    return estimate(rankings, roster, start, prior)
+    orders = Orders(by_seat=seat_advantage)
+    orders.extend(results)
+    return fit_orders(orders, predecessors, start, prior, anchors)

@@ -10,7 +10,8 @@ half a win each.
 A seat's advantage adds to the strength of whoever holds the seat.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from array import array
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -19,8 +20,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from showring.errors import printable
-from showring.rating.posterior import NoFiniteRating
+from showring.rating.posterior import NoFiniteRating, estimate
 from showring.rating.roster import Floats, Integers, Matrix, Roster
+from showring.rating.scale import Fit
 
 _ROWS_AT_ONCE = 200  # few enough that they are gone before the garbage collector looks
 _BATCH_CELLS = 200_000  # few enough that a batch's arrays stay in the processor's cache
@@ -73,12 +75,58 @@ class _Batch:
         return _Edges(self.teams[one, match], self.teams[other, match], np.ones(len(match)))
 
 
+class Orders:
+    """Finishing orders, packed. More can be added, and fitting them again then costs no pass in Python."""
+
+    def __init__(self, by_seat: bool) -> None:
+        self.by_seat, self.teams = by_seat, Roster({})
+        #: The number of sides in each match, and then every side's team and rank, laid end to end.
+        self._sizes, self._numbers, self._ranks = array("i"), array("i"), array("i")
+
+    def extend(self, results: Iterable[_Row]) -> None:
+        rows = map(_with_seats, results) if self.by_seat else iter(results)
+        while some := list(islice(rows, _ROWS_AT_ONCE)):
+            entrants, ranks, sides = zip(*some, strict=True)
+            if list(map(len, entrants)) != list(map(len, ranks)) or not all(entrants):
+                raise ValueError("a result needs players, and a rank for each")
+            if any(seats and len(set(seats)) < len(seats) for seats in set(sides)):
+                entrants, ranks = zip(*map(_as_teams, some), strict=True)
+            self._sizes.extend(map(len, ranks))
+            self._numbers.extend(map(self.teams.__getitem__, chain(*entrants)))
+            self._ranks.extend(map(int, chain(*ranks)))
+
+    def batches(self) -> Iterator[_Batch]:
+        sizes, teams, ranks = map(np.array, (self._sizes, self._numbers, self._ranks))
+        starts = np.cumsum(sizes) - sizes
+        for size in np.unique(sizes).tolist():
+            of_this_size = starts[sizes == size]
+            step = max(1, _BATCH_CELLS // size**2)
+            for first in range(0, len(of_this_size), step):
+                cells = of_this_size[first : first + step] + np.arange(size)[:, None]
+                yield _Batch(teams[cells], ranks[cells])
+
+
+def fit_orders(
+    orders: Orders,
+    predecessors: Mapping[Any, Any],
+    start: Mapping[Any, float],
+    prior: bool = True,
+    anchors: Mapping[Any, float] = {},
+) -> Fit:
+    """See `showring.rating.fit.fit`."""
+    roster = Roster(predecessors)
+    rankings = Rankings(orders, roster)
+    roster.anchor(anchors)
+    if not prior:
+        rankings.require_finite_ratings(roster)
+    return estimate(rankings, roster, start, prior)
+
+
 class Rankings:
     """Finishing orders as evidence. The sums run over teams, a lone player being a team of one."""
 
-    def __init__(self, results: Iterable[_Row], roster: Roster, by_seat: bool) -> None:
-        teams = Roster({})
-        self._batches = list(_batches(*_columns(map(_with_seats, results) if by_seat else results, teams)))
+    def __init__(self, orders: Orders, roster: Roster) -> None:
+        teams, by_seat, self._batches = orders.teams, orders.by_seat, list(orders.batches())
         members: list[Any] = [team if isinstance(team, _Team) else (team,) for team in teams]
         self._players = self._members = _shares(
             [[roster[member[0] if by_seat else member] for member in team] for team in members], len(roster)
@@ -164,37 +212,9 @@ def _graph(parts: Iterable[_Edges], nodes: int) -> Matrix:
     return Matrix((weights, (tails, heads)), shape=(nodes, nodes))
 
 
-def _columns(results: Iterable[_Row], teams: Roster) -> tuple[Integers, Integers, Integers]:
-    """The number of sides in each match, and then every side's team and rank, laid end to end."""
-    sizes: list[int] = []
-    numbers: list[int] = []
-    all_ranks: list[int] = []
-    rows = iter(results)
-    while some := list(islice(rows, _ROWS_AT_ONCE)):
-        entrants, ranks, sides = zip(*some, strict=True)
-        if list(map(len, entrants)) != list(map(len, ranks)) or not all(entrants):
-            raise ValueError("a result needs players, and a rank for each")
-        if any(seats and len(set(seats)) < len(seats) for seats in set(sides)):
-            entrants, ranks = zip(*map(_as_teams, some), strict=True)
-        sizes += map(len, ranks)
-        numbers += map(teams.__getitem__, chain(*entrants))
-        all_ranks += chain(*ranks)
-    return np.array(sizes, dtype=np.int32), np.array(numbers, dtype=np.int32), np.array(all_ranks, dtype=np.int32)
-
-
 def _as_teams(result: _Row) -> tuple[list[_Team], list[int]]:
     players, ranks, sides = result
     partners: dict[tuple[int, int], list[Hashable]] = {}
     for player, rank, side in zip(players, ranks, sides or range(len(players)), strict=True):
         partners.setdefault((side, rank), []).append(player)
     return [_Team(team) for team in partners.values()], [rank for _, rank in partners]
-
-
-def _batches(sizes: Integers, teams: Integers, ranks: Integers) -> Iterator[_Batch]:
-    starts = np.cumsum(sizes) - sizes
-    for size in np.unique(sizes).tolist():
-        of_this_size = starts[sizes == size]
-        step = max(1, _BATCH_CELLS // size**2)
-        for first in range(0, len(of_this_size), step):
-            cells = of_this_size[first : first + step] + np.arange(size)[:, None]
-            yield _Batch(teams[cells], ranks[cells])

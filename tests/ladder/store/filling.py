@@ -5,14 +5,14 @@ from dataclasses import replace
 from ladder.actions.bots import connect
 from ladder.store.accounts import accounts
 from ladder.store.db.database import Lock
-from ladder.store.matches import feed, journal, matches, queue, setups
+from ladder.store.matches import feed, journal, matches, queue, results, setups
 from ladder.store.matches.records import Record
 from ladder.store.ratings import ladders, running_elo
 from showring.bots import HOUSE_BOTS
 from showring.local.arena import play_match
 
 
-def add_bot(database, owner, name="bot", game="plant", label=""):
+def add_bot(database, owner, name="bot", game="plant", label="", ladder=""):
     """Returns its admission, as if it had just connected."""
     with database.write() as connection:
         account = (
@@ -21,7 +21,7 @@ def add_bot(database, owner, name="bot", game="plant", label=""):
             else accounts.create(connection, owner)
         )
         caller = accounts.authenticate(connection, accounts.issue_token(connection, account))
-    return connect(database, caller, name, game, label, "")
+    return connect(database, caller, name, game, label, ladder)
 
 
 def caller_named(database, name):
@@ -62,5 +62,6 @@ def play_matches(database, tables, ladder="plant"):
 
 def rate(database, k=16):
     with database.write(Lock.RATING) as connection:
+        rated = sum(running_elo.rate_waiting(connection, each, k) for each in results.ladders_with_unrated(connection))
         feed.number_ended(connection)
-        return running_elo.rate_waiting(connection, k)
+        return rated

@@ -87,18 +87,27 @@ def test_a_result_belongs_to_the_version_that_played_and_the_next_starts_from_it
     assert after.fit.interval > before.fit.interval
 
 
-def test_a_large_fit_runs_apart_and_gives_the_same_ratings(database, bots, monkeypatch):
-    play_matches(database, list(permutations(bots, 2)) * 3)
-    rate(database)
-    fits = []
-    for threshold in (1, 1_000):
-        monkeypatch.setattr(rating, "FIT_APART_FROM", threshold)
+@pytest.mark.parametrize("game", ["plant", "dung-and-dragons"])
+def test_a_fit_from_memory_agrees_with_one_that_reads_everything(database, game):
+    def fitted(context):
         with database.write() as connection:
             connection.execute(sa.update(play.ladders).values(fitted_revision=0, refit_after=0))
-        rating.refit(Context(database, LocalBus(), 0, 16))
-        fits.append({bot: row.fit.rating for bot, row in table(database).items()})
-        assert all(row.fit.matches == 12 for row in table(database).values())
-    assert fits[0] == pytest.approx(fits[1], abs=0.5)
+        rating.refit(context)
+        with database.read() as connection:
+            standings = ratings.standings_of(connection, ladders.find(connection, game).id)
+        return {(row.bot, row.fit.matches): row.fit.rating for row in standings}
+
+    tables = list(permutations([add_bot(database, owner, game=game) for owner in "abc"], 2))
+    remembering, ids = Context(database, LocalBus(), 0, 16), []
+    for strike in (False, False, True):
+        ids += play_matches(database, tables, game)
+        rate(database)
+        if strike:
+            with database.write(Lock.RATING) as connection:
+                running_elo.strike(connection, matches.get(connection, ids[0]), "a mistake")
+        from_memory = fitted(remembering)
+        assert sum(count for _, count in from_memory) == 2 * (len(ids) - strike)
+        assert from_memory == pytest.approx(fitted(Context(database, LocalBus(), 0, 16)), abs=1)
 
 
 def test_a_struck_match_leaves_the_elo_as_if_it_had_never_been_played(database, bots):
