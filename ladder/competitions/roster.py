@@ -42,7 +42,8 @@ def read_people(rows: Sequence[Mapping[str, str]], team_column: str | None, team
 
 def identity(email: str, cells: Mapping[str, str], team_column: str) -> Hashable:
     """What makes a row of a later roster the same person: the address, or without one every cell but the team's."""
-    return email or frozenset(cell for heading, cell in cells.items() if cell and heading != team_column)
+    others = frozenset(cell for heading, cell in cells.items() if cell and heading != team_column)
+    return email or others or (cells.get(team_column),)
 
 
 def columns_of(rows: Iterable[Mapping[str, object]]) -> list[str]:

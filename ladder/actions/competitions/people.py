@@ -40,7 +40,7 @@ def invite(
         listed = roster.read_people(rows, "" if staff else team_column, competition.rules.team_size)
         _check_final(competition, len({person.team.casefold() for person in listed} - {""}))
         known, codes = defaultdict(list), {}
-        for each in members.of(connection, competition.id):
+        for each in filter(lambda each: each.staff == staff, members.of(connection, competition.id)):
             known[roster.identity(each.email, each.cells, listed[0].team_column)].append(each)
         named = teams.by_name(connection, competition.id)
         for person in listed:
@@ -50,7 +50,7 @@ def invite(
             else:
                 member = members.add(connection, competition.id, person, staff=staff)
                 codes[member.id] = members.invite(connection, member)
-            if person.team and not member.staff:
+            if person.team:
                 if person.team.casefold() not in named:
                     named[person.team.casefold()] = teams.create(connection, competition, person.team)
                 move(connection, member, named[person.team.casefold()])

@@ -50,6 +50,13 @@ def test_without_addresses_a_row_is_known_again_by_its_other_cells(room):
     assert (again.invitation, standing(room)) == ("", [("Ann", "invited", None, "Birch")])
 
 
+def test_a_roster_of_nothing_but_teams_invites_one_person_for_each_row(room):
+    room.open({}).staff(people.invite, [{"Team": "Alder"}, {"Team": "Birch"}])
+    again = room.staff(people.invite, [{"Team": "Birch"}, {"Team": "Birch"}])
+    assert [bool(person.invitation) for person in again] == [False, True]
+    assert [team for *_, team in standing(room)] == ["Alder", "Birch", "Birch"]
+
+
 @pytest.mark.parametrize(
     ("rows", "refusal"),
     [
