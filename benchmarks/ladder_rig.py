@@ -90,18 +90,18 @@ def cpu_seconds(roles: dict[str, list[Process]]) -> dict[str, float]:
 
 
 @contextmanager
-def ladder_rig(backend: str, referees: int = 1) -> Iterator[LadderRig]:
+def ladder_rig(backend: str, *more_flags: object) -> Iterator[LadderRig]:
     """With "sqlite", a plain `showring serve`. With "postgres", a process for each role."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="showring-bench-")))
         roles: dict[str, list[Process]]
         if backend == "sqlite":
-            servers = [stack.enter_context(Server(folder, *FLAGS))]
+            servers = [stack.enter_context(Server(folder, *FLAGS, *more_flags))]
             roles = {"server": [*servers]}
         else:
             postgres, redis = stack.enter_context(Postgres()), stack.enter_context(Redis(folder))
-            flags = (*FLAGS, "--database", postgres.new_database(), "--redis", redis.url)
-            servers = [Server(folder, *flags, role="referee") for _ in range(referees)]
+            flags = (*FLAGS, *more_flags, "--database", postgres.new_database(), "--redis", redis.url)
+            servers = [Server(folder, *flags, role="referee")]
             others: dict[str, list[Process]] = {
                 role: [Server(folder, *flags, role=role)] for role in ("worker", "scheduler")
             }

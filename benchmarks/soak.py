@@ -7,7 +7,7 @@ import typer
 
 from benchmarks.ladder_rig import LadderRig, ladder_rig
 from benchmarks.report import print_table
-from benchmarks.speed import BOTS, MEGABYTE
+from benchmarks.speed.run import BOTS, MEGABYTE
 
 SAMPLES = 10
 

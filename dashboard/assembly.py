@@ -14,7 +14,7 @@ from dashboard.headers import with_strict_headers
 from dashboard.interactive.rates import Rates
 from dashboard.pages import assets, bots, guide, ladders, matches, tournaments
 from dashboard.pictures import Pictures
-from dashboard.recent import REST_FACTOR, Recent, sharing_refreshes
+from dashboard.recent import REST_FACTOR, Recent, SharedRefreshes
 from dashboard.site import Site
 from dashboard.visit import PAGE
 from ladder.store import sight
@@ -45,7 +45,7 @@ def assemble(site: Site) -> FastAPI:
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for refusal in refusals.HANDLED:
         app.add_exception_handler(refusal, refusals.explain)
-    app.add_middleware(sharing_refreshes)
+    app.add_middleware(SharedRefreshes)
     app.add_middleware(admitting)
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(with_strict_headers)

@@ -3,13 +3,15 @@
 import asyncio
 import time
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import lru_cache
+from math import inf
 from typing import Any, TypeVar, cast
 
 from fastapi import Request
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dashboard.callers import is_personal
@@ -19,15 +21,17 @@ T = TypeVar("T")
 VALUES_KEPT = 16
 #: A value is kept for this many times as long as it took to work out.
 REST_FACTOR = 20
-PAGES_KEPT = 64
+PAGES_KEPT = 512
 PAGE_SECONDS = 1.0
+#: An answer that nobody has asked for in this long is never used again.
+WATCHED_SECONDS = 5.0
+RENEWALS_WAITED_FOR = 3
 
 
 @dataclass(slots=True)
 class _Kept:
     value: Any = None
-    until: float = float("-inf")
-    renewing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    until: float = -inf
 
     @property
     def is_stale(self) -> bool:
@@ -49,36 +53,75 @@ class Recent:
         return cast(T, kept.value)
 
 
-def sharing_refreshes(app: ASGIApp) -> ASGIApp:
-    """Open pages refresh with `Cache-Control: max-stale`, and share one answer a second, unless it is personal."""
-    kept_for = lru_cache(PAGES_KEPT)(lambda _path, _query: _Kept())
+@dataclass(slots=True)
+class _Page:
+    #: Empty if it has no answer that can be shared.
+    messages: list[Message] = field(default_factory=list)
+    made_at: float = -inf
+    asked_at: float = -inf
+    renewal: asyncio.Task[None] | None = None
 
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+
+class SharedRefreshes:
+    """Open pages refresh with `Cache-Control: max-stale`, and share one answer a second, unless it is personal.
+
+    When too many different pages are open for that, each gets its last answer at once, and they are renewed in turn.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._page_for = lru_cache(PAGES_KEPT)(lambda _path, _query: _Page())
+        self._turn, self._renewals = asyncio.Lock(), set[asyncio.Task[None]]()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "GET" or not _may_share(Request(scope)):
-            return await app(scope, receive, send)
-        kept = kept_for(scope["path"], scope["query_string"])
-        async with kept.renewing:
-            if kept.is_stale:
-                kept.value = await _recorded(app, scope, receive)
-                if "set-cookie" not in Headers(scope=kept.value[0]):
-                    kept.until = time.monotonic() + PAGE_SECONDS
-            messages = deepcopy(kept.value)  # outer middleware writes to them
-        for message in messages:
+            return await self._app(scope, receive, send)
+        page, now = self._page_for(scope["path"], scope["query_string"]), time.monotonic()
+        if now - page.made_at > PAGE_SECONDS and not page.renewal:
+            if now - page.asked_at > WATCHED_SECONDS:
+                page.messages = []
+            page.renewal = asyncio.create_task(self._renew(page, dict(scope)))
+            self._renewals.add(page.renewal)
+        page.asked_at = now
+        if page.renewal and not (page.messages and self._is_crowded):
+            await asyncio.wait([page.renewal])
+        if not page.messages:
+            return await self._app(scope, receive, send)
+        start, *body = deepcopy(page.messages)  # outer middleware writes to them
+        MutableHeaders(scope=start)["age"] = str(int(time.monotonic() - page.made_at))
+        for message in (start, *body):
             await send(message)
         return None
 
-    return serve
+    @property
+    def _is_crowded(self) -> bool:
+        return len(self._renewals) > RENEWALS_WAITED_FOR
+
+    async def _renew(self, page: _Page, scope: Scope) -> None:
+        messages: list[Message] = []
+        # A page with nothing to show meanwhile doesn't queue behind those that have.
+        async with self._turn if page.messages else nullcontext():
+            began = time.monotonic()
+            with suppress(Exception):  # each request then meets the fault by itself
+                messages = await _recorded(self._app, scope)
+            is_shareable = messages and "set-cookie" not in Headers(scope=messages[0])
+            self._renewals.discard(page.renewal)
+            page.messages, page.made_at, page.renewal = messages if is_shareable else [], time.monotonic(), None
+            if self._is_crowded:  # leave time to play, and to answer
+                await asyncio.sleep(page.made_at - began)
 
 
 def _may_share(request: Request) -> bool:
     return request.headers.get("cache-control") == "max-stale" and not is_personal(request)
 
 
-async def _recorded(app: ASGIApp, scope: Scope, receive: Receive) -> list[Message]:
-    messages: list[Message] = []
+async def _recorded(app: ASGIApp, scope: Scope) -> list[Message]:
+    """It may outlast the request that began it."""
+    messages, request = list[Message](), asyncio.Queue[Message]()
+    request.put_nowait({"type": "http.request"})
 
     async def record(message: Message) -> None:
         messages.append(message)
 
-    await app(scope, receive, record)
+    await app(scope, request.get, record)
     return messages

@@ -1,11 +1,14 @@
 """The dashboard shares a process with the referee, so its work is bounded. These tests count work, not time."""
 
+import asyncio
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 import sqlalchemy as sa
+from starlette.responses import PlainTextResponse
 
 from dashboard import recent
 from ladder.store import public_queries
@@ -97,6 +100,37 @@ def test_open_pages_share_one_answer_and_a_new_visitor_gets_a_fresh_one(site, mo
     assert "owner0" not in before
     assert "owner0" in site.get("/ladders/plant").text
     assert "owner0" in refresh("/ladders/plant?season=1")
+
+
+def test_a_crowd_of_pages_gets_its_last_answers_while_they_are_renewed(monkeypatch):
+    monkeypatch.setattr(recent, "PAGE_SECONDS", 0)
+    monkeypatch.setattr(recent, "WATCHED_SECONDS", 3_600)
+    monkeypatch.setattr(recent, "RENEWALS_WAITED_FOR", 0)
+    monkeypatch.setattr(recent, "is_personal", lambda request: False)
+
+    async def watch():
+        edition, may_answer = "old", asyncio.Event()
+
+        async def slow_site(scope, receive, send):
+            await may_answer.wait()
+            await PlainTextResponse(f"{edition} {scope['path']}")(scope, receive, send)
+
+        transport = httpx.ASGITransport(recent.SharedRefreshes(slow_site))
+        async with httpx.AsyncClient(transport=transport, headers={"Cache-Control": "max-stale"}) as client:
+
+            async def refresh():
+                return [(await client.get(f"http://site/{name}")).text for name in "ab"]
+
+            may_answer.set()
+            assert await refresh() == ["old /a", "old /b"]
+            may_answer.clear()
+            edition = "new"
+            assert await refresh() == ["old /a", "old /b"]
+            may_answer.set()
+            while await refresh() != ["new /a", "new /b"]:
+                await asyncio.sleep(0)
+
+    asyncio.run(asyncio.wait_for(watch(), 60))
 
 
 def test_a_server_starts_without_importing_the_pages():

@@ -32,7 +32,7 @@ WARM_UP_MOVES = 5_000
 class _Part(Process):
     def __init__(self, folder: Path, name: str, port: int, argument: object) -> None:
         self._port = port
-        environment = clean_environment(folder, PYTHONPATH=str(Path(__file__).parents[1]))
+        environment = clean_environment(folder, PYTHONPATH=str(Path(__file__).parents[2]))
         super().__init__([sys.executable, "-m", __name__, name, port, argument], folder / "floor.log", environment)
 
     def is_ready(self) -> bool:

@@ -1,6 +1,5 @@
-"""The floor: a bare grpc.aio stream that sends a Plant-sized turn, one a message, and does nothing with the answer."""
+"""A bare grpc.aio stream that sends a Plant-sized turn, one a message, and does nothing with the answer."""
 
-import asyncio
 import statistics
 import sys
 import time
@@ -24,23 +23,19 @@ from showring.v1.play_pb2_grpc import RefereeServicer, RefereeStub, add_RefereeS
 class Echo(Process):
     def __init__(self, folder: Path) -> None:
         self.port = free_port()
-        environment = clean_environment(folder, PYTHONPATH=str(Path(__file__).parents[1]))
-        super().__init__([sys.executable, "-m", "benchmarks.echo", self.port], folder / "echo.log", environment)
+        environment = clean_environment(folder, PYTHONPATH=str(Path(__file__).parents[2]))
+        super().__init__([sys.executable, "-m", __name__, self.port], folder / "echo.log", environment)
 
     def is_ready(self) -> bool:
         return is_listening(self.port)
 
-    def moves_a_second(self, streams: int, seconds: float) -> float:
-        return len(uvloop.run(self._round_trips(streams, seconds))) / seconds
-
     def round_trip(self, seconds: float) -> float:
-        return statistics.median(uvloop.run(self._round_trips(1, seconds)))
+        return statistics.median(uvloop.run(self._round_trips(seconds)))
 
-    async def _round_trips(self, streams: int, seconds: float) -> list[float]:
+    async def _round_trips(self, seconds: float) -> list[float]:
         times: list[float] = []
         until = time.perf_counter() + seconds
-
-        async def answer(channel: grpc.aio.Channel) -> None:
+        async with grpc.aio.insecure_channel(f"127.0.0.1:{self.port}") as channel:
             call = RefereeStub(channel).Play()
             while (sent := time.perf_counter()) < until:
                 await call.write(
@@ -48,9 +43,6 @@ class Echo(Process):
                 )
                 await call.read()
                 times.append(time.perf_counter() - sent)
-
-        async with grpc.aio.insecure_channel(f"127.0.0.1:{self.port}") as channel:
-            await asyncio.gather(*(answer(channel) for _ in range(streams)))
         return times
 
 

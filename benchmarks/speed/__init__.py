@@ -1,0 +1,1 @@
+"""Showring beside its peers and its floors, in one run."""
