@@ -38,7 +38,10 @@ def crowd(run: Run) -> None:
         peak, fewest, before = 0, run.crowd, referee.metric("showring_moves_total")
         for _ in range(CROWD_SECONDS // 5):
             time.sleep(5)
-            peak, fewest = max(peak, rig.memory("referee")), min(fewest, int(referee.metric("showring_referee_streams")))
+            peak, fewest = (
+                max(peak, rig.memory("referee")),
+                min(fewest, int(referee.metric("showring_referee_streams"))),
+            )
         moves, forfeits = referee.metric("showring_moves_total") - before, referee.metric("showring_forfeits_total")
     row = (f"{run.crowd:,}", f"{fewest:,}", f"{moves:,.0f}", f"{forfeits:.0f}", peak // MEGABYTE)
     print_table(("bots", "fewest connected", "moves in a minute", "forfeits", "referee's peak, MB"), [row])

@@ -125,3 +125,13 @@ def test_only_new_history_is_sent_until_there_is_a_new_stream():
         assert sent() == expected
     session.begin_stream(0)
     assert sent() == (0, ["bid 1", "seat 0 wins", "pass"])
+
+
+def test_a_dozing_stream_is_quiet_between_matches_and_held_to_its_heartbeats_in_one():
+    bench = Bench(REMOTE._replace(dozes=True))
+    bench.session.keep_time(600)
+    bench.session.require_signs_of_life(600)
+    assert bench.session.take_output(600) == b""
+    bench.ask(now=600).session.keep_time(660)
+    with pytest.raises(Silent):
+        bench.session.require_signs_of_life(660)

@@ -18,11 +18,12 @@ from ladder.store.hosting import bot_logs, bundles, hosts, offers, uploads
 from ladder.store.matches import matches, queue
 from ladder.store.matches.status import Status
 from ladder.store.ratings import ladders
-from ladder.store.tables import hosting, play
+from ladder.store.tables import hosting, people, play
 from tests.ladder.store.filling import caller_named
 from workers.context import Context
 from workers.hosting import placing
 from workers.hosting.placing import plan
+from workers.matchmaking import SLOT_WAIT_SECONDS, matchmake
 
 CAPACITY = 11
 
@@ -195,3 +196,26 @@ def test_a_log_keeps_its_newest_entries_for_a_fortnight(database):
     placing.expire_logs(Context(database, LocalBus(), 0, 16))
     with database.read() as connection:
         assert [entry.text for entry in bot_logs.read(connection, bot_id)] == ["249\ufffd"]
+
+
+def test_while_slots_are_scarce_a_bot_with_none_waits_its_turn(database, monkeypatch):
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now)
+    versions = [upload(database, f"bot{number}") for number in range(CAPACITY + 3)]
+    holders = set(versions[: CAPACITY - 1])
+    renew(database)
+    with database.write() as connection:
+        for version in versions:
+            bots.activate(connection, uploads.get(connection, version).bot_id, version, "plant")
+        connection.execute(sa.update(people.bots).values(due_at=now))
+        hosts.offer_slots(connection, holders)
+
+    def seated():
+        execute(database, sa.delete(play.matches))
+        matchmake(Context(database, LocalBus(), 0, 16))
+        return {version for (version,) in execute(database, sa.select(play.seats.c.version_id))}
+
+    assert seated() == holders
+    now += SLOT_WAIT_SECONDS
+    renew(database)
+    assert seated() == set(versions)
