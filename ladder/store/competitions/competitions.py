@@ -61,10 +61,9 @@ def unfinished(connection: Connection, game: str) -> list[StoredCompetition]:
 def is_past_every_deadline(now: ColumnElement[float]) -> ColumnElement[bool]:
     """And not yet finished."""
     extended = teams.c.competition_id == competitions.c.id, teams.c.extended_to > now, teams.c.disqualified == ""
-    is_due = (competitions.c.rules["deadline"].as_float() < now) & ~sa.exists().where(*extended)
-    return (competitions.c.status == CompetitionStatus.FINAL) | (
-        competitions.c.status == CompetitionStatus.OPEN
-    ) & is_due
+    status, deadline = competitions.c.status, competitions.c.rules["deadline"].as_float()
+    is_due = sa.and_(status == CompetitionStatus.OPEN, deadline < now, ~sa.exists().where(*extended))
+    return sa.or_(status == CompetitionStatus.FINAL, is_due)
 
 
 def baseline_versions(connection: Connection) -> set[int]:
