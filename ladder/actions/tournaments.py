@@ -40,12 +40,15 @@ class Created(NamedTuple):
 
 def create(database: Database, caller: Caller | None, definition_json: str, *, dry_run: bool = False) -> Created:
     """`definition_json` holds a tournament file's values. On a competition's ladder, this is for its staff."""
-    caller = require(caller, Access.ORGANISER)
+    caller = require(caller, Access.OWNER)
     database = seen_by(database, caller)
     with database.read() as connection:
+        _require_organiser_or_staff(connection, caller)
         definition = _read_definition(connection, definition_json)
         if competition_id := ladders.find(connection, definition.plan.ladder).competition_id:
             roles.require_staff(connection, caller, competition_id)
+        else:
+            require(caller, Access.ORGANISER)
         match_count = count_matches(definition.plan, len(definition.entrants))
         count_matches(definition.plan, len(definition.seeds))
         found = entries.of_file(connection, definition)
@@ -160,13 +163,17 @@ def _as_its_organiser(
 ) -> Iterator[tuple[Connection, StoredTournament]]:
     caller = require(caller, Access.OWNER)
     with seen_by(database, caller).write(Lock.SCHEDULING) as connection:
-        if not roles.is_on_any_staff(connection, caller):
-            require(caller, Access.ORGANISER)
+        _require_organiser_or_staff(connection, caller)
         tournament = tournaments.get(connection, tournament_id)
         if not _runs(connection, caller, tournament):
             raise Denied(f"tournament {tournament.id} is run by {tournament.organiser}")
         _require_status(tournament, change, *statuses)
         yield connection, tournament
+
+
+def _require_organiser_or_staff(connection: Connection, caller: Caller) -> None:
+    if not roles.is_on_any_staff(connection, caller):
+        require(caller, Access.ORGANISER)
 
 
 def _add(connection: Connection, caller: Caller, plan: Plan, starts_at: float, found: Sequence[Named]) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
+from unicodedata import normalize
 
 from ladder import limits
 from ladder.errors import Invalid
@@ -59,9 +60,12 @@ def folder_of(team: str, team_id: int) -> str:
 def _cleaned(row: Mapping[str, str]) -> dict[str, str]:
     if len(row) > MOST_COLUMNS:
         raise Invalid(f"a roster may have {MOST_COLUMNS} columns")
-    if any(len(text) > LONGEST_CELL or "\0" in text for pair in row.items() for text in pair):
-        raise Invalid(f"a roster's cell may hold {LONGEST_CELL} characters of text")
-    return {heading: cell for heading, cell in row.items() if heading != INVITATION}
+    for text in (*row, *row.values()):
+        if len(text) > LONGEST_CELL or "\0" in text:
+            fault = "holds a NUL character" if "\0" in text else f"is over {LONGEST_CELL} characters long"
+            raise Invalid(f'the roster\'s cell "{printable(text, 40)}" {fault}')
+    # A Mac may spell an accent in another way, which would make two teams of one.
+    return {heading: normalize("NFC", cell) for heading, cell in row.items() if heading != INVITATION}
 
 
 def _email(cells: Mapping[str, str]) -> str:

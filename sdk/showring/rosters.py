@@ -9,11 +9,13 @@ from typing import NamedTuple
 from showring.errors import printable
 from showring.files import LARGEST_SETTINGS, BadFile, read_text
 
-_HEADING = re.compile(r"(full|first|last|sur|user|student)?names?|e?mail(s|address)?|(student)?id|bots?|entrants?")
+_HEADING = re.compile(
+    r"(full|first|last|sur|user|student|team)?names?|e?mail(s|address)?|(student)?id|bots?|entrants?|team"
+)
 # These are roles too, so they make a header only in its first cell.
 _FIRST_HEADING = re.compile(r"(student|player)s?")
 # A row of a spreadsheet may start with "#" as a heading, "#1" or "#N/A".
-_COMMENT = re.compile(r"\s*(sep=|#(?!\d|N/A|REF!|\s*[\t;,]))")
+_COMMENT = re.compile(r"\s*(sep=|```|#(?!\d|N/A|REF!|\s*[\t;,]))")
 # Other columns may hold "n/a", an error such as #DIV/0!, or a mark such as 7/10.
 _BOT_NAME = re.compile(r"(?!n/a$|#|[\d./ ]+$)[^/\s]+ ?/ ?[^/\s]+", re.IGNORECASE)
 _MOST_TITLE_ROWS = 8

@@ -118,6 +118,10 @@ def test_a_roster_keeps_every_row_and_column(saved, text, expected):
     assert table(saved(text)) == expected
 
 
+def test_a_roster_pasted_from_a_chat_has_a_header_if_it_names_teams(saved):
+    assert read_roster(saved("```csv\nlogin,team\nada,Owls\n```\n")).rows == [{"login": "ada", "team": "Owls"}]
+
+
 def test_what_is_passed_over_is_named(saved):
     assert read_roster(saved("# draft\nAI 101,\nName,Role\nAda,TA\n")).passed_over == [
         "# draft",

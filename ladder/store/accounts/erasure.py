@@ -42,7 +42,8 @@ def erase(connection: Connection, account_id: int) -> str:
     connection.execute(sa.delete(identities).where(identities.c.account_id == account_id))
     connection.execute(sa.delete(invitations).where(invitations.c.used_by == account_id))
     connection.execute(sa.delete(tokens).where(tokens.c.account_id == account_id))
-    connection.execute(sa.delete(challenges).where(challenges.c.account_id == account_id))
+    asked = sa.update(challenges).where(challenges.c.account_id == account_id)
+    connection.execute(asked.values(waiting=False, reason=""))
     for bot_id in connection.scalars(sa.select(bots.c.id).where(bots.c.account_id == account_id)).all():
         _stop(connection, bot_id)
         _erase_bot(connection, bot_id)

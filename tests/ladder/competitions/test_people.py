@@ -165,6 +165,27 @@ def test_an_assistant_runs_it_and_reads_its_teams_but_nothing_else(room):
     assert (room.show(final).status, list(room.grades())) == ("paused", ["ann", "al", "bo", "cy"])
 
 
+def test_an_assistant_holds_a_tournament_of_the_teams_and_no_other(room):
+    room.open().submit("ann", "bo")
+    room.sign_up("tutor", room.invite({"tutor": ""}, staff=True)[0].invitation)
+    room.connect("house", "outsider")
+    cup = {"name": "Half-term", "game": "plant", "format": "knockout"}
+    with pytest.raises(Denied, match="organiser's role"):
+        room.do(tournaments.create, json.dumps(cup), "tutor")
+    with pytest.raises(NotNow, match="plays only in tournaments on ai-101"):
+        room.create(["ai-101:alder/bot", "outsider/bot"])
+    with pytest.raises(NotNow, match="outsider/bot is neither a team nor a baseline"):
+        room.create(["ai-101:alder/bot", "outsider/bot"], ladder="ai-101")
+    held = room.do(tournaments.create, json.dumps(cup | {"ladder": "ai-101"}), "tutor").id
+    room.play(2)
+    assert [row.bot for row in room.show(held).standings] == ["ai-101:alder/bot", "ai-101:birch/bot"]
+
+
+def test_a_team_is_one_team_however_its_accents_are_spelt(room):
+    room.open({"ann": "Fu\N{COMBINING DIAERESIS}chse", "al": "Füchse"})
+    assert room.seen_by("ann").own.members == ["ann", "al"]
+
+
 def test_a_member_is_shown_other_teams_names_and_no_more(room):
     room.open().submit("ann", "bo")
     room.staff(rulings.disqualify, "Birch", "copied")
