@@ -12,12 +12,8 @@ STORING_SECONDS = 10
 
 
 def is_due(connection: Connection, competition: StoredCompetition, now: float) -> bool:
-    cutoff = now - STORING_SECONDS
-    return (
-        competition.rules.deadline < cutoff
-        and all(t.disqualified or t.deadline(competition) < cutoff for t in teams.of(connection, competition.id))
-        and not submissions.any_on_trial(connection, competition.id)
-    )
+    has_closed = competitions.has_closed(connection, competition.id, now - STORING_SECONDS)
+    return has_closed and not submissions.any_on_trial(connection, competition.id)
 
 
 def start(connection: Connection, competition: StoredCompetition, now: float) -> None:

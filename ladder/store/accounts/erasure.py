@@ -21,6 +21,7 @@ from ladder.store.tables.tournaments import entrants, tournaments
 from ladder.store.tournaments.tournaments import CANCELLED_BY, LIVE
 
 RECORDS_A_BATCH = 500
+_NAMELESS_REASON = "one of its bots could not play"
 
 
 def rename(connection: Connection, account_id: int, name: str) -> None:
@@ -32,7 +33,10 @@ def rename(connection: Connection, account_id: int, name: str) -> None:
     cancelled = sa.update(tournaments).where(tournaments.c.note == f"{CANCELLED_BY} {old}")
     connection.execute(cancelled.values(note=f"{CANCELLED_BY} {name}"))
     quoting = (" " + challenges.c.reason).contains(f" {old}/", autoescape=True)
-    connection.execute(sa.update(challenges).where(quoting).values(reason="one of its bots could not play"))
+    connection.execute(sa.update(challenges).where(quoting).values(reason=_NAMELESS_REASON))
+    own = sa.select(seats.c.match_id).join(bots).where(bots.c.account_id == account_id)
+    voided = matches.c.id.in_(own), matches.c.status == Status.VOID, matches.c.reason.contains(old, autoescape=True)
+    connection.execute(sa.update(matches).where(*voided).values(reason=_NAMELESS_REASON))
 
 
 def erase(connection: Connection, account_id: int) -> str:

@@ -10,10 +10,12 @@ from sqlalchemy import ColumnElement, Connection
 from ladder.competitions.rules import Rules
 from ladder.errors import NotFound
 from ladder.store.sight import visible
-from ladder.store.tables.competitions import competitions, teams
+from ladder.store.tables.competitions import competitions, members, teams
 from ladder.store.tournaments.tournaments import LARGEST_ID
 
 GAME = competitions.c.rules["setup", "slug"].as_string()
+#: In a query of teams. One with nobody left takes no part.
+HAS_MEMBER = sa.exists().where(members.c.team_id == teams.c.id, ~members.c.revoked).correlate(teams)
 
 
 class CompetitionStatus(StrEnum):
@@ -62,8 +64,13 @@ def is_past_every_deadline(now: ColumnElement[float]) -> ColumnElement[bool]:
     """And not yet finished."""
     extended = teams.c.competition_id == competitions.c.id, teams.c.extended_to > now, teams.c.disqualified == ""
     status, deadline = competitions.c.status, competitions.c.rules["deadline"].as_float()
-    is_due = sa.and_(status == CompetitionStatus.OPEN, deadline < now, ~sa.exists().where(*extended))
+    is_due = sa.and_(status == CompetitionStatus.OPEN, deadline < now, ~sa.exists().where(*extended, HAS_MEMBER))
     return sa.or_(status == CompetitionStatus.FINAL, is_due)
+
+
+def has_closed(connection: Connection, competition_id: int, moment: float) -> bool:
+    """Whether its deadline, and the extension of every team that takes part, had passed by then."""
+    return bool(listed(connection, competitions.c.id == competition_id, is_past_every_deadline(sa.literal(moment))))
 
 
 def baseline_versions(connection: Connection) -> set[int]:

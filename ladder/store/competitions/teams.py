@@ -11,7 +11,7 @@ from ladder.errors import NotFound
 from ladder.store.accounts import erasure
 from ladder.store.accounts.accounts import Role
 from ladder.store.accounts.bots import FULL_NAME
-from ladder.store.competitions.competitions import StoredCompetition
+from ladder.store.competitions.competitions import HAS_MEMBER, StoredCompetition
 from ladder.store.tables.competitions import members, teams
 from ladder.store.tables.people import accounts, bots
 from showring.errors import printable, suggest
@@ -64,8 +64,7 @@ def get(connection: Connection, team_id: int) -> Team:
 
 def of(connection: Connection, competition_id: int) -> list[Team]:
     """Those that have a member, oldest first."""
-    has_member = sa.exists().where(members.c.team_id == teams.c.id, ~members.c.revoked)
-    return _where(connection, teams.c.competition_id == competition_id, has_member)
+    return _where(connection, teams.c.competition_id == competition_id, HAS_MEMBER)
 
 
 def by_name(connection: Connection, competition_id: int) -> dict[str, Team]:

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from ladder.actions import bots, challenges, tournaments
-from ladder.actions.competitions import organising, rulings, showing
-from ladder.bus import Presence
+from ladder.actions.competitions import organising, people, rulings, showing
 from ladder.errors import Denied, Invalid, NotNow
 from ladder.store.hosting import uploads
 from tests.ladder.competitions.classroom import DEADLINE, FILE
@@ -80,6 +79,16 @@ def test_an_extension_is_one_teams_excuses_what_came_by_then_and_holds_the_final
         room.staff(rulings.extend, "birch", "2031-03-13 23:59")
 
 
+def test_the_final_waits_for_no_extension_of_a_team_that_is_out_or_has_nobody_left(room):
+    room.open().submit("ann")
+    for team in ("Birch", "Cedar"):
+        room.staff(rulings.extend, team, "2032-01-01 12:00")
+    room.staff(rulings.disqualify, "Birch", "copied")
+    room.staff(people.revoke, "cy")
+    room.sweep(DEADLINE + 60 - room.now)
+    assert room.seen_by("ann").final
+
+
 def test_a_later_deadline_excuses_everyone_and_the_game_cannot_change(room):
     room.open().now = DEADLINE
     room.submit("ann")
@@ -110,7 +119,7 @@ def test_a_rerun_plays_the_same_versions_and_a_late_one_only_once_it_is_accepted
 def test_only_uploads_play_the_final_even_if_paused_or_retired(room):
     room.open().submit("ann", "bo")
     dialled = bots.connect(room.database, caller_named(room.database, "cy"), "any", "plant", "", "ai-101")
-    room.streams["cy"] = Presence(dialled.route_key, dialled.session, "", 0, dialled.bot_id, dialled.version_id, 1)
+    room.streams["cy"] = dialled.presence("", 0, 1)
     assert "ai-101:cedar/bot" in {name for match in room.play(6) for name in match.players}
     room.do(bots.retire, "bot", "ann", "plant")
     with room.database.write() as connection:

@@ -7,7 +7,7 @@ from ladder.actions.competitions import showing
 from ladder.errors import AlreadyExists, Unauthenticated
 from ladder.store.audit import audit
 from ladder.store.hosting import bot_logs
-from ladder.store.matches import matches
+from ladder.store.matches import matches, queue
 from ladder.store.matches.records import Record
 from ladder.store.ratings import ratings
 from ladder.store.tables import metadata
@@ -32,6 +32,9 @@ def test_erasing_leaves_no_trace_of_a_person_or_of_the_team_that_they_were_alone
     seat = match.players.index("ai-101:zelda/bot")
     notes = [Note(1, seat, "zelda thinks", False), Note(2, 1 - seat, "ann thinks", False)]
     room.finish([match], record=Record([], [], [], [(seat, "zelda's action")], notes=notes))
+    with room.database.write() as connection:
+        voided = queue.Order(room.ladder().setup_id, [(seat.bot_id, seat.version_id) for seat in match.seats], None)
+        queue.void(connection, *queue.add(connection, [voided]), "could not keep ai-101:zelda/bot running", again=False)
     room.play_to_the_end()
     with room.database.write() as connection:
         bot_logs.add(connection, match.seats[seat].version_id, [(match.id, False, "zelda prints")])
