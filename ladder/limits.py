@@ -20,6 +20,7 @@ LINK_SECONDS = 300
 FORM_BYTES = 256 << 10
 #: In a browser: how many at once, and how many a minute after that. A whole class may share one address.
 SIGN_INS, BROWSER_UPLOADS, CASUAL_STARTS = (200, 60), (20, 10), (40, 4)
+UPLOAD_SECONDS = 600
 STREAMS_PER_OWNER = 200
 VERSIONS_PER_BOT = 2_000
 MATCHES_PER_BOT = 64

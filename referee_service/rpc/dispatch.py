@@ -22,7 +22,7 @@ from ladder.actions import access
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database, DatabaseAway
 from referee_service import metrics
-from showring.allowance import Allowance
+from showring.allowance import Allowances
 from showring.errors import ShowringError
 from showring.protocol.errors import OWN_REFUSAL, StreamError
 from showring.protocol.limits import REQUEST_BURST, REQUESTS_PER_SECOND
@@ -35,7 +35,6 @@ Result = TypeVar("Result")
 
 #: A client that reads nothing never takes its status either.
 ABORT_SECONDS = 5
-MOST_CALLERS = 50_000
 STATUSES: dict[type[ShowringError], grpc.StatusCode] = {
     errors.NotFound: grpc.StatusCode.NOT_FOUND,
     errors.AlreadyExists: grpc.StatusCode.ALREADY_EXISTS,
@@ -82,7 +81,7 @@ def in_thread(function: Callable[..., Result], *arguments: object) -> Awaitable[
 class Dispatcher:
     def __init__(self, database: Database, trusted_proxies: Sequence[IPv4Network | IPv6Network]) -> None:
         self._database, self._trusted_proxies = database, trusted_proxies
-        self._allowances: dict[str | bytes, Allowance] = {}
+        self._allowances = Allowances(REQUEST_BURST, REQUESTS_PER_SECOND)
 
     def handler_for(self, service: Service) -> grpc.GenericRpcHandler:
         methods = {
@@ -166,11 +165,8 @@ class Dispatcher:
     def _charge(self, payer: str | bytes, requests: int = 1) -> None:
         """Charging none only checks."""
         now = monotonic()
-        if payer not in self._allowances:
-            if len(self._allowances) >= MOST_CALLERS:
-                del self._allowances[next(iter(self._allowances))]
-            self._allowances[payer] = Allowance(REQUEST_BURST, REQUESTS_PER_SECOND, now)
-        if not (self._allowances[payer].has(1, now) and self._allowances[payer].spend(requests, now)):
+        allowance = self._allowances.of(payer, now)
+        if not (allowance.has(1, now) and allowance.spend(requests, now)):
             raise _TooOften(f"too many requests; the limit is {REQUESTS_PER_SECOND} a second")
 
 

@@ -11,6 +11,7 @@ from google.protobuf.message import DecodeError
 from ladder import clock
 from ladder.actions import bots, challenges
 from ladder.errors import Invalid, OverLimit
+from ladder.limits import UPLOAD_SECONDS
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database
 from ladder.store.hosting.bundles import UploadLimits
@@ -19,7 +20,6 @@ from referee_service.rpc.dispatch import Context, in_thread, public
 from showring.v1 import hosting_pb2 as pb
 from showring.v1.ladders_pb2 import MatchRequest
 
-UPLOAD_SECONDS = 600
 UPLOADS_PER_OWNER = 4
 #: An upload is held in memory until it has been checked. There is room for this many of the largest size, and so for a
 #: whole course's small ones at its deadline.

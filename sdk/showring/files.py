@@ -47,14 +47,18 @@ def decode(data: bytes, source: str) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """A TOML file's values. Top-level keys come in lower case, with underscores for hyphens."""
+    return parse_toml(read_text(path, LARGEST_SETTINGS), path)
+
+
+def parse_toml(text: str, source: object) -> dict[str, Any]:
+    """Top-level keys come in lower case, with underscores for hyphens."""
     try:
-        values = tomllib.loads(read_text(path, LARGEST_SETTINGS).replace("\N{NO-BREAK SPACE}", " "))
+        values = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadFile(f"{path} is not valid TOML: {error}") from error
+        raise BadFile(f"{source} is not valid TOML: {error}") from error
     tidy = {key.lower().replace("-", "_"): value for key, value in values.items()}
     if len(tidy) < len(values):
-        raise BadFile(f"{path} has the same key twice, spelt in two ways")
+        raise BadFile(f"{source} has the same key twice, spelt in two ways")
     return tidy
 
 

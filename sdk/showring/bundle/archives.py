@@ -34,6 +34,7 @@ _LEFT_OUT = {
 _VENV_MARK, _MOST_VENVS = "pyvenv.cfg", 20
 #: A folder that holds this file is a build tool's own, such as Cargo's `target`.
 _CACHE_MARK = "CACHEDIR.TAG"
+_OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
 _ENTRY_MARK = b"PK\x01\x02"
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 
@@ -57,12 +58,22 @@ def collect(path: Path, limits: BundleLimits = DEFAULT_LIMITS) -> Files:
     elif path.suffix.lower() == ".zip":
         with path.open("rb") as file:
             files = _read_zip(file, limits)
-    elif path.name.lower().endswith((".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")):
+    elif path.name.lower().endswith(_OTHER_ARCHIVES):
         raise BadBundle(f"{path} is not a zip; unpack it, and submit the folder")
     else:
         files = _gather([_on_disk(path.name, path, path.stat())], limits)
     command_of(files)
     return files
+
+
+def collect_sent(sent: Files, limits: BundleLimits) -> Files:
+    """The same, from what a browser sends: one zip, or some files."""
+    lone = min(sent) if len(sent) == 1 else ""
+    if lone.lower().endswith(".zip"):
+        return unpack(sent[lone], limits)
+    if lone.lower().endswith(_OTHER_ARCHIVES):
+        raise BadBundle(f"{printable(lone)} is not a zip; unpack it, and zip the folder")
+    return _gather((_Member(name, True, len(data), partial(io.BytesIO, data)) for name, data in sent.items()), limits)
 
 
 def pack(path: Path) -> bytes:

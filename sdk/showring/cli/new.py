@@ -1,6 +1,5 @@
 """The `new` command."""
 
-import json
 import re
 import shlex
 from enum import StrEnum
@@ -13,10 +12,8 @@ from showring.bundle.manifest import MAIN_FILE, MANIFEST
 from showring.cli.options import GameArgument, Json
 from showring.cli.output import print_json
 from showring.errors import ShowringError
-from showring.games import Game, catalogue
-from showring.starters import FILE_TO_EDIT
-
-_STARTERS = Path(__file__).parents[1] / "starters"
+from showring.games import catalogue
+from showring.starters import FILE_TO_EDIT, files_for
 
 
 class Language(StrEnum):
@@ -39,7 +36,7 @@ def new(
 ) -> None:
     """Write a working bot to start from."""
     loaded, bot_name = catalogue.load(game), _name_for(folder)
-    files = _starter(loaded, language, bot_name)
+    files = files_for(loaded, language, bot_name)
     if taken := [name for name in files if (folder / name).exists()]:
         raise ShowringError(f"{folder / taken[0]} exists already; give another folder")
     if other := _bot_in(folder):
@@ -70,23 +67,3 @@ def _bot_in(folder: Path) -> Path | None:
     named = (folder / name for name in (MANIFEST, MAIN_FILE) if (folder / name).exists())
     python_bots = (path for path in sorted(folder.glob("*.py")) if path.is_file() and b"showring" in path.read_bytes())
     return next(named, None) or next(python_bots, None)
-
-
-def _starter(game: Game, language: Language, bot_name: str) -> dict[str, str]:
-    files = {
-        path.name: path.read_text(encoding="utf-8").replace("GAME_SLUG", game.slug).replace("BOT_NAME", bot_name)
-        for path in (_STARTERS / language).iterdir()
-        if path.is_file()
-    }
-    if language is Language.NODE:
-        files["sample-turn.json"] = _sample_turn(game)
-    return files
-
-
-def _sample_turn(game: Game) -> str:
-    from showring.games.sample import sample_position
-
-    state = sample_position(game)
-    seat = state.to_move[0]
-    turn = {"seat": seat, "view": state.view(seat), "legalActions": list(state.legal_actions(seat)), "timeLeftMs": 1000}
-    return json.dumps(turn, indent=2) + "\n"
