@@ -11,7 +11,6 @@ from fastapi.staticfiles import StaticFiles
 from dashboard import api, interactive, refusals
 from dashboard.admission import admitting
 from dashboard.headers import with_strict_headers
-from dashboard.interactive.rates import Rates
 from dashboard.pages import assets, bots, guide, ladders, matches, tournaments
 from dashboard.pictures import Pictures
 from dashboard.recent import REST_FACTOR, Recent, SharedRefreshes
@@ -37,11 +36,10 @@ def assemble(site: Site) -> FastAPI:
     # One page names the winners of many tournaments, and each has to be read whole for that.
     app.state.winners = Recent(most=1_000, rest_factor=PAGE * REST_FACTOR)
     app.include_router(api.router)
+    if not site.read_only:
+        interactive.add_to(app, site)  # first, or /events/new would be taken for an id
     for subject in (ladders, bots, matches, tournaments, guide, assets):
         app.include_router(subject.router, include_in_schema=False)
-    if not site.read_only:
-        app.state.rates = Rates()
-        app.include_router(interactive.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for refusal in refusals.HANDLED:
         app.add_exception_handler(refusal, refusals.explain)

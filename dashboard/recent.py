@@ -52,6 +52,9 @@ class Recent:
             kept.until = time.monotonic() + self._rest_factor * (time.thread_time() - began)
         return cast(T, kept.value)
 
+    def forget(self, key: Hashable) -> None:
+        self._kept(key).until = float("-inf")
+
 
 @dataclass(slots=True)
 class _Page:

@@ -13,6 +13,7 @@ from dashboard.callers import caller_of
 from dashboard.pictures import Pictures
 from dashboard.recent import Recent
 from dashboard.site import Site
+from ladder.actions import workbench
 from ladder.actions.access import seen_by
 from ladder.bus import BusError, newest_by_route_key
 from ladder.store import public_queries
@@ -47,6 +48,16 @@ class _Visit:
     database: Database
     connection: Connection
     caller: Caller | None
+
+    @property
+    def person(self) -> Caller | None:
+        """The caller, if pages may offer them things to do."""
+        return self.caller if self.caller and self.caller.bot_id is None and not self.site.read_only else None
+
+    def own_bots(self, game: str) -> list[workbench.OwnBot]:
+        return (
+            [bot for bot in workbench.list_own(self.database, self.person) if bot.game == game] if self.person else []
+        )
 
     @cached_property
     def available(self) -> dict[int, public_queries.Member]:

@@ -1,5 +1,6 @@
 """The installed games."""
 
+from collections.abc import Iterable
 from functools import cache
 
 from fastapi import APIRouter
@@ -52,6 +53,12 @@ def list_games(apart: bool = False) -> list[Game]:
 def get_game(slug: GameSlug) -> Rulebook:
     """A game, with its rules and the schema of its views."""
     return _rulebook(game_class(slug))
+
+
+def played_on(slugs: Iterable[str]) -> list[Game]:
+    """The usual games, and of those listed apart the ones that are among these."""
+    wanted = set(slugs)
+    return list_games() + [game for game in list_games(apart=True) if game.slug in wanted]
 
 
 def known_slug(visit: Visit, slug: str | None) -> str | None:

@@ -19,6 +19,7 @@ from dashboard.pages.rendering import render
 from dashboard.site import Site
 from dashboard.visit import Visit
 from ladder.actions import casual
+from ladder.actions.access import seen_by
 from ladder.actions.casual import Table, Wish
 from ladder.bus import MATCHES_QUEUED, PERSON_ACTED, REFEREES, BusError
 from ladder.read_models.matches import Match
@@ -42,19 +43,18 @@ Count = Annotated[int | None, Form(ge=0, le=1_000)]
 
 @router.get("")
 def lobby(request: Request, visit: Visit) -> Response:
-    slugs = {ladder.game for ladder in ladders.list_ladders(visit)}
-    listed = [game for game in games.list_games() + games.list_games(apart=True) if game.slug in slugs]
+    listed = games.played_on(ladder.game for ladder in ladders.list_ladders(visit))
     return render(request, "play/lobby.html", games=listed, open=_open_matches(request, visit))
 
 
 @router.get("/matches/{match_id}")
 async def table(request: Request, match_id: int, wait: bool = False) -> Response:
     """With `wait`, the answer is held back for a while, unless it is the person's turn."""
-    site: Site = request.app.state.site
+    database = seen_by(request.app.state.site.database, callers.caller_of(request))
     pauses = iter(PAUSES if wait else ())
     while True:
         async with request.app.state.turn:
-            found = await run_in_threadpool(casual.look, site.database, _visitor(request), match_id)
+            found = await run_in_threadpool(casual.look, database, _visitor(request), match_id)
             if found is None:
                 return go_to(f"/matches/{match_id}")
             if found.is_open or (pause := next(pauses, None)) is None:
@@ -64,14 +64,14 @@ async def table(request: Request, match_id: int, wait: bool = False) -> Response
 
 @router.post("/matches/{match_id}")
 def move(request: Request, visit: Visit, match_id: int, turn: Number, action: Text = "") -> Response:
-    casual.move(visit.site.database, _visitor(request), match_id, turn, action)
+    casual.move(visit.database, _visitor(request), match_id, turn, action)
     _tell_referees(visit.site, PERSON_ACTED)
     return go_to(f"/play/matches/{match_id}?wait=1")
 
 
 @router.post("/matches/{match_id}/leave")
 def leave(request: Request, visit: Visit, match_id: int) -> Response:
-    casual.leave(visit.site.database, _visitor(request), match_id)
+    casual.leave(visit.database, _visitor(request), match_id)
     _tell_referees(visit.site, PERSON_ACTED)
     return go_to("/play")
 
@@ -89,7 +89,7 @@ def sit_down(
     wish, visitor = Wish(slug, rival, seats, seat, options), _visitor(request) or secrets.token_hex(24)
     try:
         rates_of(request).matches.charge(request)
-        match_id = casual.sit_down(visit.site.database, visit.caller, visitor, wish)
+        match_id = casual.sit_down(visit.database, visit.caller, visitor, wish)
     except ShowringError as error:
         return refused(request, error, partial(_choices, request, visit, wish))
     _tell_referees(visit.site, MATCHES_QUEUED)
@@ -134,7 +134,7 @@ def _table_page(request: Request, found: Table) -> Response:
 
 
 def _open_matches(request: Request, visit: Visit) -> list[Match]:
-    return casual.list_open(visit.site.database, _visitor(request))
+    return casual.list_open(visit.database, _visitor(request))
 
 
 def _visitor(request: Request) -> str:

@@ -18,7 +18,7 @@ from showring.errors import ShowringError
 
 router = APIRouter()
 
-HOME = "/account"
+HOME = "/my/bots"
 
 
 @router.get("/sign-in")
@@ -68,7 +68,12 @@ def sign_up(request: Request, visit: Visit, name: Text = "", invitation: Text = 
     except ShowringError as error:
         return refused(request, error, partial(_sign_up_form, request, name, invitation, then))
     request.state.caller = caller = access.authenticate(database, made.token)
-    shown = {"token": made.token, "server": address_for_bots(request), "then": own_path(then, HOME)}
+    shown = {
+        "token": made.token,
+        "notice": made.notice,
+        "server": address_for_bots(request),
+        "then": own_path(then, HOME),
+    }
     return signed_in(request, render(request, "account/welcome.html", **shown), sessions.sign_in(database, caller))
 
 

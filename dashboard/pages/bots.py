@@ -56,6 +56,7 @@ def bot(
         versions=bots.list_versions(visit, game, owner, name, ladder, season, VERSIONS_SHOWN, offset),
         matches=listed,
         against=against,
+        own=visit.own_bots(game),
         every_match=every_match,
         offset=offset,
         before=before,

@@ -11,6 +11,7 @@ from dashboard.pages import charts, tournaments
 from dashboard.pages.rendering import render
 from dashboard.visit import Offset, Season, Visit
 from ladder.read_models.matches import Match
+from ladder.store.hosting import hosts
 from ladder.store.matches import matches as stored_matches
 from showring.errors import ShowringError
 
@@ -40,6 +41,7 @@ def home(request: Request, visit: Visit) -> Response:
         games=_played_on(opened),
         events=tournaments.ahead(visit)[:EVENTS_SHOWN],
         ladders=opened,
+        hosts_bots=hosts.capacity(visit.connection) > 0,
         live=matches.list_live_matches(visit, limit=LIVE_SHOWN),
         latest=latest,
         rerun=_rerun(visit, latest),
@@ -53,8 +55,7 @@ def game_list(request: Request, visit: Visit) -> Response:
 
 
 def _played_on(opened: Sequence[ladders.Ladder]) -> list[games.Game]:
-    slugs = {ladder.game for ladder in opened}
-    return games.list_games() + [game for game in games.list_games(apart=True) if game.slug in slugs]
+    return games.played_on(ladder.game for ladder in opened)
 
 
 @router.get("/ladders")

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from dashboard.api import ladders, matches
 from dashboard.pages.rendering import macro, render
 from dashboard.visit import Before, GameFilter, LadderFilter, MoveNumber, Season, SeatNumber, Visit
+from ladder.actions import bots
 from ladder.read_models.matches import Match
 from ladder.store.matches import matches as stored_matches
 from showring.viewer.markup import viewer
@@ -33,6 +34,8 @@ def match(request: Request, visit: Visit, match_id: int, move: MoveNumber = None
     if stored.outcome is None:
         return render(request, "open_match.html", match=shown)
     replay = stored_matches.replay_of(visit.connection, stored)
+    if visit.person:
+        replay.notes = bots.read_notes(visit.database, visit.person, match_id)
     markup = viewer(
         replay,
         lambda: visit.pictures.timeline(match_id),

@@ -48,6 +48,10 @@ def bot_url(game: str, name: str, on: OnLadder | None = None) -> str:
     return f"/bots/{game}/{name}{query(ladder=on.ladder, season=on.season) if on else ''}"
 
 
+def own_bot_url(game: str, name: str) -> str:
+    return f"/my/bots/{game}/{name}"
+
+
 def ladder_url(on: OnLadder) -> str:
     return f"/ladders/{on.ladder}{query(season=on.season) if on.season else ''}"
 
@@ -106,4 +110,6 @@ _templates.filters.update(
     with_class=lambda heading, classes: (heading, classes),
     zip=lambda *lists: list(zip(*lists, strict=True)),
 )
-_templates.globals.update(bot_url=bot_url, ladder_url=ladder_url, live_tick=live_tick, limits=limits, query=query)
+_templates.globals.update(
+    bot_url=bot_url, own_bot_url=own_bot_url, ladder_url=ladder_url, live_tick=live_tick, limits=limits, query=query
+)

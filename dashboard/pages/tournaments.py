@@ -11,6 +11,8 @@ from dashboard.api.model import Page, page_of
 from dashboard.pages import results
 from dashboard.pages.rendering import render
 from dashboard.visit import PAGE, Before, Offset, Visit
+from ladder.actions.competitions import showing
+from ladder.actions.tournaments import is_run_by
 from ladder.errors import NotFound
 from ladder.read_models.matches import LadderSeason
 from ladder.read_models.tournaments import Standing, Summary, Tournament
@@ -38,7 +40,9 @@ def schedule(request: Request, visit: Visit, before: Before = 0) -> Response:
     past = tournaments.summary_page(stored.page(visit.connection, PAGE + 1, before, *OVER), PAGE)
     finished = (each.id for each in past.items if each.status is TournamentStatus.FINISHED)
     winners = {number: visit.winners.get(number, partial(_winners, visit, number)) for number in finished}
-    return render(request, "events.html", ahead=ahead(visit), past=past, winners=winners, before=before)
+    competitions = [] if visit.site.read_only or before else showing.list_all(visit.database, visit.caller)[:PAGE]
+    shown = {"ahead": ahead(visit), "past": past, "winners": winners, "competitions": competitions}
+    return render(request, "events.html", before=before, **shown)
 
 
 @router.get("/events/{event_id}")
@@ -74,6 +78,8 @@ def tournament(
         between=bots,
         pairings=page_of(listed[tables:], PAGE, lambda _: tables + PAGE),
         tables=tables,
+        own_bots=visit.own_bots(whole.game),
+        runs_it=visit.person and is_run_by(visit.database, visit.person, event_id),
     )
 
 

@@ -1,4 +1,4 @@
-// What the forms of kit.html do beyond HTML: ask before a step that can't be undone, and copy a secret.
+// What forms do beyond HTML, such as asking before a step that can't be undone.
 
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
@@ -13,3 +13,8 @@ document.addEventListener("click", async ({ target }) => {
   await navigator.clipboard?.writeText(text.textContent);
   target.textContent = navigator.clipboard ? "Copied" : "Selected";
 });
+
+for (const field of document.querySelectorAll("[data-own-zone]")) field.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+// A preview is of the form as it was.
+document.addEventListener("input", () => document.getElementById("preview")?.remove());

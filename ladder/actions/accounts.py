@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sqlalchemy import Connection
+
 from ladder import limits
 from ladder.actions.access import Access, require
 from ladder.actions.competitions.people import let_in
@@ -32,12 +34,17 @@ def sign_up(database: Database, name: str, invitation: str, *, open_signup: bool
         raise Denied("this server takes accounts by invitation; ask its operator for one, and give --invitation")
     name = limits.clean_name(name, "an account")
     with database.write() as connection:
-        account_id, notice = accounts.create(connection, name), ""
-        if member := members.invited_with(connection, invitation):
-            notice = let_in(connection, member, account_id, name)
-        elif invitation:
-            accounts.use_invitation(connection, invitation, account_id)
+        account_id = accounts.create(connection, name)
+        notice = invitation and use_invitation(connection, invitation, account_id, name)
         return Token(accounts.issue_token(connection, account_id), name, notice)
+
+
+def use_invitation(connection: Connection, invitation: str, account_id: int, name: str) -> str:
+    """A competition's, or else the server's own. Returns what the newcomer must be told, if anything."""
+    if member := members.invited_with(connection, invitation):
+        return let_in(connection, member, account_id, name)
+    accounts.use_invitation(connection, invitation, account_id)
+    return ""
 
 
 def identify(database: Database, caller: Caller | None) -> Identity:

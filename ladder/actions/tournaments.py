@@ -123,6 +123,11 @@ def disqualify(database: Database, caller: Caller | None, tournament_id: int, na
         entrants.change(connection, tournament, [entrant.bot_id], disqualified=reason)
 
 
+def is_run_by(database: Database, caller: Caller, tournament_id: int) -> bool:
+    with seen_by(database, caller).read() as connection:
+        return _runs(connection, caller, tournaments.get(connection, tournament_id))
+
+
 def pause(database: Database, caller: Caller | None, tournament_id: int) -> None:
     with _as_its_organiser(database, caller, tournament_id, "be paused") as (connection, tournament):
         _halt(connection, tournament, status=TournamentStatus.PAUSED)

@@ -9,6 +9,7 @@ from html.parser import HTMLParser
 
 import httpx
 from fastapi import APIRouter
+from fastapi.dependencies.utils import get_flat_params
 
 from dashboard.app import dashboard_app
 from dashboard.site import Site
@@ -81,12 +82,12 @@ class Dashboard:
     def page(self, path):
         return Document(self.get(path).text)
 
-    def visitor(self, name=None, role=None, **headers):
-        """With a name, it has signed up and is signed in."""
+    def visitor(self, name=None, **headers):
+        """With a name, it is signed in to that account, which is made if need be."""
         visitor = self.stack.enter_context(Visitor(self.url, **headers))
         if name:
             with self.database.write() as connection:
-                account_id = accounts.create(connection, name, role or accounts.Role.PLAYER)
+                account_id = (accounts.find if accounts.exists(connection, name) else accounts.create)(connection, name)
                 visitor.token = accounts.issue_token(connection, account_id)
             visitor.send_form("/sign-in", token=visitor.token).raise_for_status()
         return visitor
@@ -94,6 +95,15 @@ class Dashboard:
     def refusal(self, path):
         response = self.http.get(f"/api{path}")
         return response.status_code, response.json().get("error")
+
+
+def routes_of(app):
+    """Each one's method, path and parameters. With the pages, which the published description leaves out."""
+    for route in app.routes:
+        for each in getattr(route, "effective_route_contexts", lambda r=route: [r])():
+            for method in getattr(each, "methods", None) or ():
+                query = get_flat_params(each.dependant) if getattr(each, "dependant", None) else []
+                yield method, each.path, {field.alias for field in query}
 
 
 @contextmanager

@@ -66,6 +66,7 @@ def fill(site):
         "rules": "/games/seeds-of-war",
         "refusal": f"/ladders/{LONGER}",
         **{name: f"/{name}" for name in ("games", "ladders", "bots", "matches", "events", "write", "api")},
+        **{name: f"/{name}" for name in ("sign-in", "sign-up", "play")},
     }
 
 

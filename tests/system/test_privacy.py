@@ -9,7 +9,6 @@ from urllib.parse import quote, unquote
 import grpc
 import httpx
 import pytest
-from fastapi.dependencies.utils import get_flat_params
 from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.message_factory import GetMessageClass
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
@@ -21,7 +20,7 @@ from ladder.store.accounts import accounts
 from ladder.store.db import transfer
 from ladder.store.db.database import Database
 from rig.showring import Server
-from tests.dashboard.serving import new_store, serving
+from tests.dashboard.serving import new_store, routes_of, serving
 from tests.ladder.competitions.classroom import Classroom
 from tests.ladder.store.filling import add_bot, play_matches, rate, start_matches
 
@@ -88,15 +87,6 @@ def requests_of(scene):
             for key in parameters & filters.keys():
                 yield method, f"{address}?{key}={quote(str(filters[key]))}", is_private or filters[key] == LADDER
                 yield method, f"{address}?{key}={quote(str(filters[key]).replace(SECRET, 'qvince'))}", is_private
-
-
-def routes_of(app):
-    """With the pages, which the published description leaves out."""
-    for route in app.routes:
-        for each in getattr(route, "effective_route_contexts", lambda r=route: [r])():
-            for method in getattr(each, "methods", None) or ():
-                query = get_flat_params(each.dependant) if hasattr(each, "dependant") else []
-                yield method, each.path, {field.alias for field in query}
 
 
 def bearer(token):

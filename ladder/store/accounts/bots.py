@@ -1,5 +1,6 @@
 """Bots and their versions."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,9 @@ from ladder.errors import Denied, Invalid, NotFound, NotNow, OverLimit
 from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.ratings import ladders
 from ladder.store.sight import visible
+from ladder.store.tables import play
 from ladder.store.tables.people import accounts, bots, versions
+from ladder.store.tables.ratings import version_ratings
 from showring.errors import printable
 from showring.games.catalogue import game_class, is_apart
 
@@ -98,6 +101,18 @@ def exists(connection: Connection, account_id: int, name: str, game: str) -> boo
         bots.c.game == printable(game),
     )
     return connection.scalar(sa.select(bots.c.id).where(*own)) is not None
+
+
+def of_accounts(connection: Connection, account_ids: Collection[int]) -> list[Row[Any]]:
+    """By game and name. Each has its active version's number, whether that is hosted, and its rating this season."""
+    fit, season = version_ratings.c, play.ladders.c
+    is_open = season.name == bots.c.ladder, season.closed_at.is_(None)
+    joined = bots.join(accounts).outerjoin(versions, versions.c.id == bots.c.active_version_id)
+    joined = joined.outerjoin(play.ladders, sa.and_(*is_open))
+    joined = joined.outerjoin(version_ratings, (fit.version_id == versions.c.id) & (fit.ladder_id == season.id))
+    query = sa.select(FULL_NAME, *bots.c["game", "ladder", "competition_id", "paused_reason"]).select_from(joined)
+    query = query.add_columns(versions.c.number, versions.c.bundle.is_not(None), fit.rating, fit.interval)
+    return list(connection.execute(query.where(bots.c.account_id.in_(account_ids)).order_by(bots.c.game, FULL_NAME)))
 
 
 def find_or_create(connection: Connection, account_id: int, name: str, game: str) -> Row[Any]:

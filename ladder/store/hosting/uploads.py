@@ -86,13 +86,19 @@ def call_off_trial(connection: Connection, version_id: int) -> None:
         queue.void(connection, match_id, "the bot's build failed", again=False)
 
 
+def trial_of(connection: Connection, version_id: int) -> StoredMatch:
+    """The latest try at it."""
+    own = play.matches.c.kind == MatchKind.TRIAL, play.matches.c.fixture == version_id
+    (trial,) = matches.where(connection, *own, limit=1, newest_first=True)
+    return trial
+
+
 def judge_trials(connection: Connection) -> None:
     """Give the verdict on each trial that is over. That waits for its host to leave, with the log complete."""
     running = sa.exists().where(slots.c.version_id == versions.c.id)
     for upload in connection.execute(_UPLOADS.where(uploads.c.on_trial, ~running).order_by(versions.c.id)).all():
-        own = play.matches.c.kind == MatchKind.TRIAL, play.matches.c.fixture == upload.id
         with isolated("upload", upload.id, connection):
-            (trial,) = matches.where(connection, *own, limit=1, newest_first=True)
+            trial = trial_of(connection, upload.id)
             if trial.status not in OPEN:
                 _give_verdict(connection, upload, _shortcoming(connection, trial))
 
