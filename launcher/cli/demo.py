@@ -30,7 +30,10 @@ REPRINT_SECONDS = 5
 INVITATION = """\
 The dashboard is at {web}
 
-To join with your own bot, in another terminal:
+Can you beat the bots? Sit down to play at {web}/play/{game}
+Then write one in your browser, with nothing to install: {web}/my/bots/new
+
+Or to join with a bot from another terminal:
 
   {showring} new {game} sprout
   {showring} signup ada --server {server}

@@ -11,6 +11,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from rig.fronts import Proxy
 from rig.links import Link
+from rig.processes import find_program
 from showring.client.endpoint import Endpoint
 from showring.v1 import play_pb2 as pb
 from showring.v1.play_pb2_grpc import RefereeStub
@@ -74,3 +75,17 @@ def test_a_redirect_stays_on_https(nginx):
     trusting = ssl.create_default_context(cafile=nginx.certificate)
     answer = httpx.get(f"{nginx.web}/events/", verify=trusting, trust_env=False, timeout=60)
     assert answer.headers["location"] == f"{nginx.web}/events"
+
+
+def test_a_browser_signs_in_through_it_with_a_secure_cookie_and_uploads_past_nginxs_own_limit(
+    bare_server, nginx, unique
+):
+    find_program("bwrap", "bubblewrap")
+    trusting, name = ssl.create_default_context(cafile=nginx.certificate), unique("ada")
+    with httpx.Client(
+        base_url=nginx.web, headers={"origin": nginx.web}, verify=trusting, trust_env=False, timeout=60
+    ) as browser:
+        assert browser.post("/sign-up", data={"name": name}).status_code == 403  # it is open to this machine alone
+        assert "; Secure" in browser.post("/sign-in", data={"token": bare_server.sign_up(name)}).headers["set-cookie"]
+        files = {"files": ("large.zip", bytes(3 << 20))}
+        assert "the zip is broken" in browser.post("/my/uploads", data={"game": "plant", "bot": "b"}, files=files).text
