@@ -41,13 +41,15 @@ def tuned(game: Game, weights: Mapping[str, float], steps: int, effort: float, s
 def _lead(game: Game, one: type[Bot], other: type[Bot], seed: int) -> float:
     """How much better the one does, from -1 to 1."""
     if game.cooperative:
-        ours, theirs = (play(game, [bot] * game.seats, seed).scores[0] for bot in (one, other))
-        return tanh(2 * (ours - theirs))
-    even, odd = (
-        fmean(play(game, [pair[seat % 2] for seat in range(game.seats)], seed).ranks[::2])
-        for pair in ((one, other), (other, one))
+        first, second = (play(game, [bot] * game.seats, seed).scores[0] for bot in (one, other))
+        return tanh(2 * (first - second))
+    ours, theirs = (
+        play(game, [pair[seat % 2] for seat in range(game.seats)], seed) for pair in ((one, other), (other, one))
     )
-    return (odd - even) / (game.seats // 2)
+    places = (fmean(theirs.ranks[::2]) - fmean(ours.ranks[::2])) / (game.seats // 2)
+    # The points tell more than the places do of a single deal.
+    points = fmean(ours.scores[::2]) - fmean(theirs.scores[::2]) + fmean(theirs.scores[1::2]) - fmean(ours.scores[1::2])
+    return (places + tanh(points / game.start(seed).useful_lead)) / 2
 
 
 def main(

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from showring.bot import Bot, Turn
 from showring.bots.champion.strategy import Strategy
-from showring.bots.search import Search
+from showring.bots.tree_search import TreeSearch
 from showring.games import Game
 
 #: With fewer seconds than this on its clock, the champion follows the game's rule of thumb.
@@ -33,14 +33,18 @@ class LongSearch(Strategy):
     """For a game or a variant that has no strategy of its own."""
 
     def choose(self, turn: Turn) -> str:
-        search = Search()
-        search.effort = 8 * self.effort
-        return search.act(turn)
+        return TreeSearch(turn, 8 * self.effort).best_action()
 
 
 def strategy_for(game: Game) -> type[Strategy]:
-    module = f"{__name__}.games.{type(game).__module__.rpartition('.')[2]}"
-    if not (type(game).__module__.startswith("showring.games.") and find_spec(module)):
-        return LongSearch
+    return own_strategy(game) or LongSearch
+
+
+def own_strategy(game: Game) -> type[Strategy] | None:
+    """A built-in game's, if it suits the seats and options."""
+    home, _, name = type(game).__module__.rpartition(".")
+    module = f"{__name__}.games.{name}"
+    if home != "showring.games" or not find_spec(module):
+        return None
     strategy: type[Strategy] = getattr(import_module(module), f"{type(game).__name__}Champion")
-    return strategy if strategy.suits(game) else LongSearch
+    return strategy if strategy.suits(game) else None

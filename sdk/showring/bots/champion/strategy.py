@@ -1,11 +1,14 @@
 """What the games' champions have in common."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import ceil
+from typing import TypeVar
 
 from showring.bot import Bot, Turn
 from showring.games import Game
+
+Option = TypeVar("Option")
 
 #: The most of its remaining clock that one decision may take. At the default clock the count runs out long before.
 CLOCK_SHARE = 0.15
@@ -35,6 +38,11 @@ class Strategy(Bot):
             yield number
             if turn.time_left < stop_at:
                 return
+
+
+def within(budget: Iterator[int], options: Iterable[Option]) -> Iterator[Option]:
+    """The first options, one for each try that the budget allows."""
+    return (option for option, _ in zip(options, budget, strict=False))
 
 
 def best_action(turn: Turn, worth: Callable[..., float]) -> str:

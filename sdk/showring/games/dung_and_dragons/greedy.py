@@ -19,13 +19,13 @@ WORTH_PLAYING, WORTH_THE_RESERVE = 0.1, 0.2
 
 
 def choose(view: DungAndDragonsView, legal_actions: Sequence[str], random: Random) -> str:
-    rancher = _Rancher(view)
+    rancher = Rancher(view)
     if view["phase"] == "duty":
         return rancher.duty()
     return max(legal_actions, key=lambda action: (rancher.liking(*action.split()), random.random()))
 
 
-class _Rancher:
+class Rancher:
     def __init__(self, view: DungAndDragonsView) -> None:
         self.view, self.ranch, self.seat = view, ranch_in(view), view["seat"] or 0
         self.chips = sum(stable.chips for stable in self.ranch.stables)

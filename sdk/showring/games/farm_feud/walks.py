@@ -11,6 +11,9 @@ CENTRE = GRID.by_name["d4"]
 Squares = int
 EVERYWHERE: Squares = (1 << len(GRID.squares)) - 1
 
+_WIDTH = GRID.width
+_LEFT_EDGE = sum(1 << square for square in GRID.squares if not square % _WIDTH)
+_NOT_LEFT, _NOT_RIGHT = EVERYWHERE & ~_LEFT_EDGE, EVERYWHERE & ~(_LEFT_EDGE << _WIDTH - 1)
 _STEPS = {
     mounted: [[(near, 1 << near) for near in nears] for nears in neighbours]
     for mounted, neighbours in ((False, GRID.beside), (True, GRID.around))
@@ -31,12 +34,29 @@ def walk_ends(start: int, open_squares: Squares, mounted: bool, longest: int) ->
     return (*ends, tuple(sorted(last)))
 
 
+@lru_cache(maxsize=4096)
+def quick_reach(start: int, open_squares: Squares) -> tuple[Squares, ...]:
+    """For the cards 1 to 5, where a walk on foot ends that never turns back. This lets a few loops pass."""
+    open_squares &= ~(1 << start)
+    north = south = east = west = 1 << start
+    reach = []
+    for _ in range(5):
+        upright, level = north | south, east | west
+        north, south = (north | level) << _WIDTH & open_squares, (south | level) >> _WIDTH & open_squares
+        east, west = (east | upright) << 1 & _NOT_LEFT & open_squares, (west | upright) >> 1 & _NOT_RIGHT & open_squares
+        reach.append(north | south | east | west)
+    return tuple(reach)
+
+
+def beside(squares: Squares) -> Squares:
+    """Every square that shares a side with one of these."""
+    return (squares << _WIDTH | squares >> _WIDTH) & EVERYWHERE | squares << 1 & _NOT_LEFT | squares >> 1 & _NOT_RIGHT
+
+
+@lru_cache(maxsize=4096)
 def room(start: int, open_squares: Squares) -> Squares:
     """Every square that a farmer on foot could get to in the end."""
-    reached, frontier = 1 << start, [start]
-    while frontier:
-        for near, bit in _STEPS[False][frontier.pop()]:
-            if open_squares & bit and not reached & bit:
-                reached |= bit
-                frontier.append(near)
+    reached = 1 << start
+    while (further := reached | beside(reached) & open_squares) != reached:
+        reached = further
     return reached

@@ -17,13 +17,13 @@ BID_SHARE = 0.65
 
 
 def choose(view: FierceFarmersView, legal_actions: Sequence[str], random: Random) -> str:
-    farmer = _Farmer(view)
+    farmer = Farmer(view)
     if PASS in legal_actions:
         return farmer.bid(view["lots"][0]["goods"], view["lots"][0]["amount"], legal_actions, random)
     return max(legal_actions, key=lambda action: farmer.gain(action) + random.random() / 100)
 
 
-class _Farmer:
+class Farmer:
     def __init__(self, view: FierceFarmersView) -> None:
         self.valley, self.seat = valley_of(view), view["to_move"][0] if view["seat"] is None else view["seat"]
         sources = [(square, bed.owner) for square, bed in enumerate(self.valley.beds) if bed.reservoir]
@@ -57,7 +57,11 @@ class _Farmer:
             rivals = [stock for seat, stock in enumerate(self.valley.stock) if seat != self.seat]
             contested = any(stock.get(goods, 0) >= amount for stock in rivals)
             return legal_actions[max(amount - random.randrange(2), 1) if contested else -1]
-        return legal_actions[min(round(BID_SHARE * self._worth(goods, amount)), len(legal_actions) - 1)]
+        return legal_actions[min(self.offer(goods, amount), len(legal_actions) - 1)]
+
+    def offer(self, goods: str, amount: int) -> int:
+        """What it would bid for an offering, if it had the gold."""
+        return round(BID_SHARE * self._worth(goods, amount))
 
     def _room_for_water(self, square: int) -> float:
         bed = self.valley.beds[square]

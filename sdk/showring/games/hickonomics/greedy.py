@@ -89,7 +89,7 @@ def _trading_worth(view: HickView, seat: int, words: Sequence[str]) -> float:
     goods, trade = view["hand"] + [JUG] * view["farms"][seat]["jugs"], view["trade"]
 
     def gain(given: Sequence[str], received: Sequence[str]) -> float:
-        return _summer_worth([*without(goods, given), *received]) - _summer_worth(goods)
+        return summer_worth([*without(goods, given), *received]) - summer_worth(goods)
 
     match words:
         case ["offer", _, card] if view["turn"] == seat:
@@ -103,7 +103,7 @@ def _trading_worth(view: HickView, seat: int, words: Sequence[str]) -> float:
     return -1
 
 
-def _summer_worth(goods: Sequence[str]) -> float:
+def summer_worth(goods: Sequence[str]) -> float:
     """In harvest points. Crops of a kind are worth more, since they can share a row."""
     crops = sum(CROPS[item]["summer"] + goods.count(item) / 2 for item in goods if item in CROPS)
     return crops + POINTS_FOR_A_JUG * sum(item == JUG or item in BUMPER for item in goods)

@@ -5,6 +5,7 @@ A layout names a tile's channels as it lies: `ne-sw` joins two edges, and `ne-se
 """
 
 from collections import deque
+from collections.abc import Sequence
 from functools import lru_cache
 
 from showring.games.grids import Grid
@@ -46,9 +47,9 @@ def with_tile(board: Board, square: str, layout: str) -> Board:
     return (*board[: PLACE[square]], layout, *board[PLACE[square] + 1 :])
 
 
-def flow(board: Board) -> dict[Inlet, int]:
+def flow(board: Board, springs: Sequence[Inlet] = ()) -> dict[Inlet, int]:
     """Everywhere that the water comes in, with the fewest tiles that it crosses on the way."""
-    crossed = dict.fromkeys(_SPRINGS, 0)
+    crossed = dict.fromkeys(springs or _SPRINGS, 0)
     frontier = list(crossed)
     for inlet in frontier:
         if inlet[0] in PLACE:
@@ -82,6 +83,26 @@ def swaps_needed(board: Board) -> tuple[int, ...]:
     return tuple(needed[field] for field in FIELDS)
 
 
+@lru_cache(maxsize=4096)
+def winning_squares(board: Board, tile: str, side: int) -> tuple[str, ...]:
+    """Where this tile could be placed to win for the side."""
+    if swaps_needed(board)[side] != 1:
+        return ()
+    draining = {square for square, _ in flow(board, _DRAINS[side])}
+    return tuple(
+        square
+        for square in dict.fromkeys(square for square, _ in flow(board) if square in draining and square in PLACE)
+        if any(winner_of(with_tile(board, square, layout)) == side for layout in LAYOUTS[tile])
+    )
+
+
+def winner_of(board: Board) -> int | None:
+    """The side with the shorter route. None if neither field is watered, or both by routes of one length."""
+    watered = routes(board)
+    shortest = [side for side, tiles in watered.items() if tiles == min(watered.values())]
+    return shortest[0] if len(shortest) == 1 else None
+
+
 def _beyond(square: str, edges: list[str]) -> list[Inlet]:
     """Where water goes that leaves a square by these edges."""
     steps = {edge: GRID.step(GRID.by_name[square], *EDGES[edge]) for edge in edges}
@@ -94,6 +115,8 @@ def _outlets(layout: str, edge: str) -> list[str]:
 
 
 _SPRINGS = _beyond(SOURCE, list(EDGES))
+#: By side: where water would come in if it ran backwards, from the field.
+_DRAINS = [_beyond(field, list(EDGES)) for field in FIELDS]
 _ONWARD = {
     (square, edge): {layout: _beyond(square, _outlets(layout, edge)) for layout in TILE_OF}
     for square in SQUARES

@@ -1,4 +1,4 @@
-"""Plant's rule of thumb: build near the middle, then take the most points in sight."""
+"""Plant's rule of thumb: build near the middle, then take the most points in sight, but keep corn for covering."""
 
 from collections.abc import Sequence
 from random import Random
@@ -8,6 +8,8 @@ from showring.games.plant.view import PlantView
 
 #: Sheep score nothing, so they wait until they can eat something worth more than this.
 SHEEP_PATIENCE = 0.5
+#: Corn on bare ground is the richest prize for a rival to cover, so it is worth this much less there.
+CORN_PATIENCE = 1.2
 
 
 def choose(view: PlantView, legal_actions: Sequence[str], random: Random) -> str:
@@ -24,6 +26,6 @@ def choose(view: PlantView, legal_actions: Sequence[str], random: Random) -> str
         planted = POINTS.get(kind, -SHEEP_PATIENCE) if square & within_reach else -SHEEP_PATIENCE
         if covered := view["board"].get(name):
             return planted + POINTS.get(covered["kind"], 0) * (-1 if covered["owner"] == seat else 1)
-        return planted
+        return planted - CORN_PATIENCE * (kind == "corn")
 
     return max(legal_actions, key=lambda action: (gain(action), random.random()))

@@ -1,4 +1,4 @@
-"""The rule of thumb: gather five of your own beans, plant them together, spoil rivals' cups on the way, and harvest."""
+"""The rule of thumb: gather five of your own beans, plant them together, spoil the leader's cups, and harvest."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,9 @@ from showring.games.reap_what_you_sow.rules import BAG
 from showring.games.reap_what_you_sow.view import PlotView, ReapWhatYouSowView
 
 #: The points that are worth a turn: to harvest them, to plant for them, and to deny them to a rival.
-WORTH_HARVESTING, WORTH_PLANTING, WORTH_SPOILING = 2, 4, 10
+WORTH_HARVESTING, WORTH_PLANTING, WORTH_SPOILING = 4, 4, 10
+#: In points, what a cup on the board is worth towards the bonus.
+CUP = 4
 WEED = "weed"
 
 
@@ -19,9 +21,12 @@ def choose(view: ReapWhatYouSowView, legal_actions: Sequence[str], random: Rando
         return min(legal_actions, key=lambda action: view["growers"][CROPS.index(action.split()[1])]["cups"])
     crop, plots = CROPS[seat], list(view["plots"].items())
     random.shuffle(plots)
-    cups = {name: (plot["crop"], _likely_beans(plot, seat)) for name, plot in plots if plot["crop"]}
+    cups = {name: (plot["crop"], likely_beans(plot, seat)) for name, plot in plots if plot["crop"]}
     own = {name: beans for name, (grown, beans) in cups.items() if grown == crop}
-    rivals = {name: cup for name, cup in cups.items() if name not in own}
+    others = (grower for grower in view["growers"] if grower["crop"] != crop)
+    leader = max(others, key=lambda grower: grower["points"] + CUP * grower["cups"])
+    # Seats that spoil every cup leave no harvest to match the bonus, which an idle seat then takes.
+    rivals = {name: cup for name, cup in cups.items() if cup[0] == leader["crop"]}
     weeds = [kind for kind in view["hand"] if kind != crop]
     sown, sowing = _best_sowing(crop, own, view["hand"].get(crop, 0))
     denied, spoiling = _best_spoiling(rivals, random.sample(weeds, len(weeds)))
@@ -42,7 +47,7 @@ def choose(view: ReapWhatYouSowView, legal_actions: Sequence[str], random: Rando
     return max(collections, key=lambda action: sum(appeal.get(source, 0) for source in action.split()))
 
 
-def _likely_beans(plot: PlotView, seat: int) -> dict[str, int]:
+def likely_beans(plot: PlotView, seat: int) -> dict[str, int]:
     """What a cup holds, if its owner plants only its own crop there and nobody else does."""
     if not plot["left_over"] and not any(plot["planted"]):
         return {}
@@ -56,7 +61,7 @@ def _likely_beans(plot: PlotView, seat: int) -> dict[str, int]:
 def _best_sowing(crop: str, own: dict[str, dict[str, int]], held: int) -> tuple[int, str]:
     """The most points that one handful adds to a cup, by the smallest such handful, and the action."""
     sowings = [
-        (_gain(crop, beans, crop, count), f"plant {count} {crop} {name}")
+        (points_added(crop, beans, crop, count), f"plant {count} {crop} {name}")
         for count in range(1, min(held, SMALLEST_HARVEST) + 1)
         for name, beans in own.items()
     ]
@@ -66,7 +71,7 @@ def _best_sowing(crop: str, own: dict[str, dict[str, int]], held: int) -> tuple[
 def _best_spoiling(rivals: dict[str, tuple[str, dict[str, int]]], weeds: list[str]) -> tuple[int, str]:
     """The most points that one bean takes from a rival's cup, and the action."""
     spoilings = [
-        (-_gain(grown, beans, kind, 1), f"plant 1 {kind} {name}")
+        (-points_added(grown, beans, kind, 1), f"plant 1 {kind} {name}")
         for name, (grown, beans) in rivals.items()
         if harvest_points(grown, beans)
         for kind in weeds
@@ -74,5 +79,5 @@ def _best_spoiling(rivals: dict[str, tuple[str, dict[str, int]]], weeds: list[st
     return max([(0, ""), *spoilings], key=lambda spoiling: spoiling[0])
 
 
-def _gain(crop: str, beans: dict[str, int], kind: str, count: int) -> int:
+def points_added(crop: str, beans: dict[str, int], kind: str, count: int) -> int:
     return harvest_points(crop, {**beans, kind: beans.get(kind, 0) + count}) - harvest_points(crop, beans)

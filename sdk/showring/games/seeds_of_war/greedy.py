@@ -1,4 +1,4 @@
-"""The rule of thumb: plant every turn, guard the barn, advance on a rival's, and attack only with the odds."""
+"""The rule of thumb: plant every turn, guard the barn, advance in company, and attack only with the odds."""
 
 from collections.abc import Sequence
 from random import Random
@@ -115,7 +115,6 @@ class _Mover(_General):
         self.rivals = {spot for spot in land.board if land.has_rivals(seat, spot)}
         goals = self.barns or sorted(self.rivals) or [MIDDLE]
         self.goal = min(goals, key=lambda spot: _distance(spot, self.farm.barn))
-        self.spreading = bool(self.wanted & {"hexes", "hexes in rival fields"})
 
     def liking(self, verb: str, *words: str) -> float:
         if verb == "done":
@@ -131,7 +130,7 @@ class _Mover(_General):
         if end in self.rivals:
             return self._attacking(end) + len(units) / 10
         if words[0] == "lieutenant":
-            return self._leading(start, end)
+            return -1
         return self._advancing(start, end, len(units))
 
     def _attacking(self, spot: str) -> float:
@@ -144,13 +143,6 @@ class _Mover(_General):
             return -10
         return 10 + 20 * (spot in self.barns) + 5 * (committed > 0) + min(within_reach - defence, len(defenders))
 
-    def _leading(self, start: str, end: str) -> float:
-        """A lieutenant follows its troops, at the last and least urgent."""
-        if start == self.farm.barn:
-            return -1
-        escorts = [sum(unit.kind in TROOPS for unit in self.land.stack(self.seat, spot)) for spot in (start, end)]
-        return (escorts[1] - escorts[0] + 2 * (self.land.is_abroad(self.seat, end) and escorts[1] > 0)) / 100
-
     def _advancing(self, start: str, end: str, count: int) -> float:
         besieged = _toughness(self.garrison) <= self.threat and _distance(start, self.farm.barn) <= 3
         goal = self.farm.barn if besieged else self.goal
@@ -158,6 +150,6 @@ class _Mover(_General):
         emptied = len(self.land.board[start]) == count
         if "middle hexes" in self.wanted:
             liking += 3 * ((end == MIDDLE and end not in self.land.board) - (start == MIDDLE and emptied))
-        if self.spreading:
-            return liking + 1.5 * ((end not in self.land.board) - emptied) - count / 10
+        if count == 1 and end not in self.land.board and not besieged and liking < 2:
+            return -1  # a lone troop is an easy victory for a rival's predictions
         return liking + (liking > 0) * (count + len(self.land.board.get(end, ()))) / 10

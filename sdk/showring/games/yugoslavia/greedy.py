@@ -46,13 +46,21 @@ def choose(view: YugoslaviaView, legal_actions: Sequence[str], random: Random) -
         return 0
 
     if view["phase"] == "bid":
-        # Winning a first tile forfeits this round's counter.
-        forfeited = 0 if seat in state.winners else min(map(counter_worth, state.face_up))
+        # Winning a tile forfeits this round's counter.
+        forfeited = max(map(counter_worth, state.face_up)) * _is_due_a_counter(state, seat)
         return _bid(state, tile_worth(view["lots"][0]) - forfeited, legal_actions)
     return max(legal_actions, key=lambda action: (gain(action), random.random()))
 
 
+def _is_due_a_counter(state: YugoslaviaState, seat: int) -> bool:
+    """Whether it gets one if it wins nothing, and the active seat wins the rest."""
+    in_turn = [(state.active + step) % state.seats for step in range(1, state.seats)]
+    return seat not in state.winners and seat not in [other for other in in_turn if other not in state.winners][2:]
+
+
 def _bid(state: YugoslaviaState, worth: float, legal_actions: Sequence[str]) -> str:
+    if not state.auction.bids:  # a lot that draws no bid is the opener's for nothing
+        return PASS
     speaks_last = len(state.auction.bids) == state.seats - 1
     least = state.auction.price + 1
     amount = least if speaks_last else max(least, min(round(worth * BID_SHARE), state.cash(state.to_move[0])))

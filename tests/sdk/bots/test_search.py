@@ -1,4 +1,4 @@
-"""The search bot's two limits: its game's budget of moves, and its share of the clock."""
+"""The tree search's two limits: its game's budget of moves, and its share of the clock."""
 
 import json
 from random import Random
@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from showring import Turn, games
-from showring.bots.search import CLOCK_SHARE, Search
+from showring.bots import Search
+from showring.bots.tree_search import CLOCK_SHARE, TreeSearch
 from showring.games import State
 
 SECONDS = 10
@@ -40,18 +41,18 @@ def test_playouts_are_cut_short_to_fit_the_games_budget(slug, monkeypatch):
         apply(state, actions)
 
     monkeypatch.setattr(State, "apply", counted)
-    assert Search().act(turn) in turn.legal_actions
+    assert TreeSearch(turn, 1).best_action() in turn.legal_actions
     assert turn.game.search_moves <= len(moves) < 1.25 * turn.game.search_moves
     assert turn.samples > 5
 
 
 def test_on_a_slow_machine_it_stops_once_its_share_of_the_clock_is_spent():
-    turn = CountedTurn("seeds-of-war", seconds_a_sample=0.4 * CLOCK_SHARE * SECONDS)
+    turn = CountedTurn("plant", seconds_a_sample=0.4 * CLOCK_SHARE * SECONDS)
     assert Search().act(turn) in turn.legal_actions
     assert turn.samples == 3
 
 
 def test_with_no_time_left_it_follows_the_rule_of_thumb():
-    turn = CountedTurn("seeds-of-war", seconds=0)
+    turn = CountedTurn("plant", seconds=0)
     assert Search().act(turn) == turn.game.rule_of_thumb(turn.view, turn.legal_actions, Random(0))
     assert turn.samples == 0
