@@ -1,6 +1,6 @@
 """One row for each game: its size and its speed. It uses one core.
 
-python -m benchmarks.games [--matches N] [GAME...]
+python -m benchmarks.games [--matches-a-seat N] [GAME...]
 """
 
 import statistics
@@ -31,8 +31,8 @@ class SelfPlay:
     largest_view_bytes: int
 
 
-def row_of(game: Game, count: int) -> Sequence[object]:
-    matches = [_self_play(game, seed) for seed in range(count)]
+def row_of(game: Game, matches_a_seat: int) -> Sequence[object]:
+    matches = [_self_play(game, seed) for seed in range(matches_a_seat * game.seats)]
     outcomes = [match.outcome for match in matches]
     return (
         f"`{game.slug}`",
@@ -70,9 +70,9 @@ def _self_play(game: Game, seed: int) -> SelfPlay:
 
 def main(
     slugs: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...")] = None,
-    matches: Annotated[int, typer.Option(min=1, help="Matches between greedy bots.")] = 30,
+    matches_a_seat: Annotated[int, typer.Option(min=1, help="Matches between greedy bots, for each seat.")] = 50,
 ) -> None:
-    print_table(HEADERS, (row_of(games.load(slug), matches) for slug in slugs or games.slugs()))
+    print_table(HEADERS, (row_of(games.load(slug), matches_a_seat) for slug in slugs or games.slugs()))
 
 
 if __name__ == "__main__":

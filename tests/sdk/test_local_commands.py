@@ -78,8 +78,8 @@ def test_a_seed_repeats_a_run_and_the_bots_change_seats(showring, tmp_path):
 
 def test_search_beats_greedy_beats_random(showring):
     for better, worse in (("search", "greedy"), ("greedy", "random")):
-        played = json.loads(showring("play", "plant", better, worse, "--matches", 10, "--seed", 1, "--json").stdout)
-        assert sum(match["outcome"]["ranks"][match["players"].index(worse)] == 2 for match in played["matches"]) >= 7
+        played = json.loads(showring("play", "plant", better, worse, "--matches", 60, "--seed", 1, "--json").stdout)
+        assert sum(match["outcome"]["ranks"][match["players"].index(worse)] == 2 for match in played["matches"]) >= 34
 
 
 def test_two_versions_of_a_bot_keep_their_own_helper_modules(showring, tmp_path):

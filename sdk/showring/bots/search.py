@@ -15,6 +15,7 @@ class Scope(NamedTuple):
 
     #: It is asked when the rule of thumb's action begins with one of these.
     kinds: tuple[str, ...]
+    #: With 0, it looks no further than its own move.
     effort: float = 1.0
 
 
@@ -27,6 +28,7 @@ SCOPES = {
     "goody-two-shoos": Scope(("play",), 0.1),
     "hickonomics": Scope(("bid",), 0.1),
     "parched": Scope(("choose",)),
+    "plant": Scope(ALL, 0),
     "reap-what-you-sow": Scope(("done",)),
     "seeds-of-war": Scope(("bid",)),
     "sow-and-grow": Scope(ALL, 0.07),

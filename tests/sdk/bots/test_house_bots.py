@@ -13,7 +13,6 @@ import pytest
 from showring import Turn, games
 from showring.bots import HOUSE_BOTS, Champion, Greedy, Search
 from showring.bots.champion import HURRY, LongSearch, strategy_for
-from showring.bots.search import SCOPES
 from showring.bots.versions import house_version
 from showring.games.plant import Plant
 from showring.local.arena import play_match
@@ -73,8 +72,7 @@ def test_the_strategies_see_a_match_through_at_the_largest_and_smallest_tables(s
 @every_game
 @pytest.mark.parametrize("bot", [Champion, Search])
 def test_in_a_hurry_a_strategy_gives_way_to_the_rule_of_thumb(bot, slug):
-    seconds = HURRY / 2 if bot is Champion or slug in SCOPES else 0
-    assert answers(bot, slug, seconds) == answers(Greedy, slug)
+    assert answers(bot, slug, HURRY / 2) == answers(Greedy, slug)
 
 
 @every_game

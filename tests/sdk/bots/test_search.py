@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from showring import Turn, games
-from showring.bots import Search
 from showring.bots.tree_search import CLOCK_SHARE, TreeSearch
 from showring.games import State
 
@@ -47,12 +46,12 @@ def test_playouts_are_cut_short_to_fit_the_games_budget(slug, monkeypatch):
 
 
 def test_on_a_slow_machine_it_stops_once_its_share_of_the_clock_is_spent():
-    turn = CountedTurn("plant", seconds_a_sample=0.4 * CLOCK_SHARE * SECONDS)
-    assert Search().act(turn) in turn.legal_actions
+    turn = CountedTurn("seeds-of-war", seconds_a_sample=0.4 * CLOCK_SHARE * SECONDS)
+    assert TreeSearch(turn, 1).best_action() in turn.legal_actions
     assert turn.samples == 3
 
 
 def test_with_no_time_left_it_follows_the_rule_of_thumb():
-    turn = CountedTurn("plant", seconds=0)
-    assert Search().act(turn) == turn.game.rule_of_thumb(turn.view, turn.legal_actions, Random(0))
+    turn = CountedTurn("seeds-of-war", seconds=0)
+    assert TreeSearch(turn, 1).best_action() == turn.game.rule_of_thumb(turn.view, turn.legal_actions, Random(0))
     assert turn.samples == 0

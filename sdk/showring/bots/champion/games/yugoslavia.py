@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import combinations, permutations, product
+from math import sqrt
 
 from showring.bot import Turn
 from showring.bots.champion.strategy import Strategy, best_action
@@ -129,10 +130,9 @@ class _Round:
         pieces, frontier = _shape(land)
         open_sides = [joins for tile, joins in frontier if tile in self.free]
         bridges = min(sum(open_sides), max(pieces - 1, 0))
-        later = weights.bridge * bridges + weights.frontier * len(open_sides) ** 0.5
+        later = weights.bridge * bridges + weights.frontier * sqrt(len(open_sides))
         soils = tuple(self.known[tile] for tile in won)
-        harvests: float = self.harvests(seat, soils, crop)
-        return harvests - weights.fee * pieces * self.rounds + later * (self.rounds - 1)
+        return self.harvests(seat, soils, crop) - weights.fee * pieces * self.rounds + later * (self.rounds - 1)
 
     def _harvests(self, seat: int, soils: tuple[str | None, ...], crop: str | None) -> float:
         counters, total = self.state.all_counters(seat) + [crop] * bool(crop), 0.0
