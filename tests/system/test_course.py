@@ -146,3 +146,28 @@ def test_a_course_runs_from_the_roster_to_the_grades(start_server, backend, stac
     assert json.loads((term / "final.json").read_text())["id"] != first["final"]
     assert "ai-101" not in server.get("/api/ladders")
     assert server.audit()["problems"] == []
+
+
+def test_people_are_invited_again_form_a_team_and_change_their_names(bare_server):
+    server, admin = bare_server, bare_server.admin_token
+    ada, ben = server.sign_up("ada"), server.sign_up("ben")
+    (server.folder / "club.toml").write_text(
+        'name = "Club"\ngame = "plant"\nteam_size = 2\ndeadline = 2099-01-01T12:00:00'
+    )
+    (server.folder / "club.csv").write_text("Name\nAda\n=Ben\nCy\n")
+    server.json("competition", "create", "club.toml", token=admin)
+    invited = server.json("competition", "invite", 1, "--from", "club.csv", token=admin)
+    (resent,) = rows_of(server.run("competition", "resend", 1, "=ben", token=admin).stdout)
+    assert "can read all the code" in server.run("competition", "join", invited[0]["invitation"], token=ada).stdout
+    server.json("competition", "join", resent["invitation"], token=ben)
+    server.json("competition", "team", 1, "--ask", "ben", token=ada)
+    server.json("competition", "team", 1, "--join", "ada", token=ben)
+    server.json("account", "rename", "lovelace", token=ada)
+    server.json("competition", "revoke", 1, "Cy", token=admin)
+    listed = rows_of(server.run("competition", "people", 1, "--csv", token=admin).stdout)[1:]
+    assert [(row["Name"], row["status"], row["account"], row["team"]) for row in listed] == [
+        ("Ada", "joined", "lovelace", "lovelace"),
+        ("'=Ben", "joined", "ben", "lovelace"),
+        ("Cy", "revoked", "", ""),
+    ]
+    assert "is not empty" in server.run("competition", "export", 1, ".", token=admin).stderr

@@ -98,6 +98,14 @@ def test_an_organiser_creates_watches_and_exports_an_event(server, unique, tmp_p
         (number, ["house/greedy", "house/random"]) for number in (1, 2)
     ]
 
+    again = server.json("tournament", "rerun", created["id"], token=token)
+    assert again["id"] != created["id"]
+    assert {row["bot"] for row in again["standings"]} == {"house/greedy", "house/random"}
+    first, second = (row["bot"] for row in exported["standings"])
+    ruled = server.json("tournament", "disqualify", created["id"], first, "--reason", "an engine", token=token)
+    assert (ruled["winners"], ruled["standings"][1]["reason"]) == ([second], "an engine")
+    assert "struck out: an engine" in " ".join(server.run("tournament", "show", created["id"]).stdout.split())
+
 
 def test_hosted_bots_are_started_for_their_event(bare_server, service, stack):
     authors = [Author(bare_server, stack) for _ in range(2)]
