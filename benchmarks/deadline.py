@@ -99,6 +99,7 @@ def measure(server: Server, teams: int, seconds: int) -> dict[str, object]:
         deadline = int(time.time()) + seconds + 5
         staff.UpdateCompetition(pb.CompetitionFile(competition_id=1, definition_json=definition(deadline)))
         uploads = rush(server, tokens, deadline, seconds)
+        print(f"{sum(each.version > 0 for each in uploads)} of {len(uploads)} are stored", file=sys.stderr)
         wait_for(lambda: staff.GetCompetition(this).summary.final, "the final", TRIALS_SECONDS, every=2)
         began, entries = time.time(), staff.GetCompetition(this).entries
     stored = [each for each in uploads if each.version]

@@ -16,6 +16,7 @@ from ladder.languages import Offer
 from ladder.store.accounts import bots
 from ladder.store.accounts.accounts import Caller
 from ladder.store.accounts.bots import Admission
+from ladder.store.competitions import members
 from ladder.store.db.database import Database, Lock
 from ladder.store.hosting import bot_logs, bundles, hosts, offers, uploads
 from ladder.store.hosting.bundles import UploadLimits
@@ -92,8 +93,8 @@ def check_may_submit(database: Database, caller: Caller | None) -> Caller:
     """So that an upload can be refused before it is read."""
     caller = require(caller, Access.OWNER)
     with database.read() as connection:
-        if problem := hosts.why_none_works(connection):
-            raise NotNow(f"this server can't host bots: {problem}; `showring connect` works")
+        if not any(member.competes for member in members.of_account(connection, caller.account_id).values()):
+            _require_a_host(connection)
     return caller
 
 
@@ -111,12 +112,16 @@ def submit(
 ) -> Versions:
     """A deadline goes by `arrived_at`, which is now unless the upload has had to wait its turn."""
     arrived_at = arrived_at or clock.now()
-    caller = check_may_submit(database, caller)
+    caller = require(caller, Access.OWNER)
     files = archives.unpack(archive, allowed.bundle)
     archives.command_of(files)
-    describe_hosts(database).check_has(manifest_in(files), files)
+    manifest = manifest_in(files)
     with seen_by(database, caller).write(slow=True) as connection:
         bot = naming.bot_to_upload(connection, caller, name, game, ladder)
+        # A deadline doesn't wait for the hosts to come back, so a team's upload is taken, and its trial waits.
+        if bot.competition_id is None or hosts.capacity(connection):
+            _require_a_host(connection)
+            offers.common(connection).check_has(manifest, files)
         late = uploading.check_upload(connection, bot, arrived_at)
         uploads.add(
             connection, bot, archive, label, ladder, allowed.account_mb, draft=draft, arrived_at=arrived_at, late=late
@@ -176,6 +181,11 @@ def read_notes(database: Database, caller: Caller | None, match_id: int) -> list
             for bot in seated
         ]
     return [note for note in notes if readable[note.seat]]
+
+
+def _require_a_host(connection: Connection) -> None:
+    if problem := hosts.why_none_works(connection):
+        raise NotNow(f"this server can't host bots: {problem}; `showring connect` works")
 
 
 @contextmanager

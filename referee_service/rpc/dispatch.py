@@ -6,6 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import ContextVar
 from hashlib import sha256
 from ipaddress import IPv4Network, IPv6Network, ip_address
 from time import monotonic
@@ -17,7 +18,7 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
-from ladder import errors
+from ladder import clock, errors
 from ladder.actions import access
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database, DatabaseAway
@@ -46,6 +47,8 @@ STATUSES: dict[type[ShowringError], grpc.StatusCode] = {
 
 # Apart from the referee's own threads, so that a crowd of callers never holds up a commit.
 _threads = ThreadPoolExecutor(6, "rpc")
+#: When the call that is being served reached us, before its token was looked up.
+received_at = ContextVar[float]("received_at")
 
 
 class _TooOften(errors.OverLimit):
@@ -95,6 +98,7 @@ class Dispatcher:
         request_type = GetMessageClass(descriptor.input_type)
 
         async def handle(request: Any, context: Context) -> object:
+            received_at.set(clock.now())
             try:
                 caller = await self._identify(context, is_public, hasattr(method, "is_token_optional"))
                 if (

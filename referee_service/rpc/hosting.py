@@ -16,7 +16,7 @@ from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database
 from ladder.store.hosting.bundles import UploadLimits
 from referee_service.messages import match_message
-from referee_service.rpc.dispatch import Context, in_thread, public
+from referee_service.rpc.dispatch import Context, in_thread, public, received_at
 from showring.v1 import hosting_pb2 as pb
 from showring.v1.ladders_pb2 import MatchRequest
 
@@ -48,9 +48,8 @@ class Hosting:
         )
 
     async def Submit(self, requests: object, context: Context, caller: Caller | None) -> pb.BotVersions:
-        began = clock.now()
         caller = await in_thread(bots.check_may_submit, self._database, caller)
-        kept_waiting = clock.now() - began
+        kept_waiting = clock.now() - received_at.get()
         with self._buffer(caller.account_id) as archive:
             try:
                 async with asyncio.timeout(UPLOAD_SECONDS):

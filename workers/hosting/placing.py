@@ -14,7 +14,7 @@ from ladder.store.matches.status import MatchKind, Status
 from showring.errors import printable
 from workers.context import Context
 
-#: A match for which all the hosts together have no room is void after this long.
+#: A match for which all the hosts together have no room is void after this long. A competition's waits on.
 NO_ROOM_SECONDS = 60
 
 
@@ -86,14 +86,15 @@ def _share_out(connection: Connection, bus: Bus) -> Sequence[int]:
     dialling_in = [(m, seat) for m in hosted if m.status is Status.QUEUED for seat in m.seats if not seat.hosted]
     lobbies = {lobby_of(match.setup.slug, seat.ladder, house=seat.house) for match, seat in dialling_in}
     present = newest_by_route_key(bus.presence(lobbies)) if lobbies else {}
-    for match in hosted:
+    # Before a deadline, a team needs its verdict more than anyone needs a match.
+    for match in sorted(hosted, key=lambda match: not (match.competition_id and match.kind is MatchKind.TRIAL)):
         table = {seat.version_id for seat in match.seats if seat.hosted}
         if match.kind is MatchKind.CASUAL:
             casual_matches[table.pop()] = match.id
         elif match.status is Status.RUNNING:
             running.append(table)
         elif len(table) > capacity:
-            if clock.now() - match.created_at > NO_ROOM_SECONDS:
+            if clock.now() - match.created_at > NO_ROOM_SECONDS and not match.competition_id:
                 queue.void(connection, match.id, "the server had no host with room for this match's bots")
         elif all(seat.hosted or seat.route_key in present for seat in match.seats):
             queued.append(table)

@@ -16,6 +16,7 @@ from ladder.store.matches import matches, queue
 from ladder.store.matches.matches import StoredMatch
 from ladder.store.matches.queue import Order
 from ladder.store.matches.status import DECIDED, OPEN, MatchKind
+from ladder.store.ratings import ladders
 from ladder.store.tables import people, play
 from ladder.store.tables.hosting import slots, uploads
 from ladder.store.tables.people import versions
@@ -29,11 +30,14 @@ ON_TRIAL, FAILED = "trial", "failed"
 #: The host has tried it in the others beforehand: see `workers.hosting.openings`.
 TRIAL_SEAT = 0
 TRIALS_PER_OWNER = 16
+#: A team may be unable to submit again, so its trial is tried this often before our own faults fail it.
+TEAM_ATTEMPTS = 12
 #: A version is taken off its ladder when it has forfeited this many of its latest matches.
 FORFEITS_TO_PAUSE, MATCHES_COUNTED = 5, 20
 #: A forfeit in one of these doesn't count.
 _FRIENDLY = (MatchKind.CHALLENGE, MatchKind.CASUAL)
 
+_IS_TRIAL = play.matches.c.kind == MatchKind.TRIAL
 _UPLOADS = sa.select(versions, uploads).join(uploads)
 
 
@@ -58,8 +62,7 @@ def add(
     _check_allowance(connection, bot.account_id, account_mb)
     new = sa.insert(uploads).values(version_id=version_id, ladder=ladder.name, draft=draft)
     connection.execute(new.values(late=late, chosen_at=arrived_at))
-    players = [(bot.id, version_id)] * ladder.setup.seats
-    queue.add(connection, [Order(ladder.setup_id, players, None, MatchKind.TRIAL, version_id)])
+    _queue_trial(connection, bot.id, version_id, ladder)
     return version_id
 
 
@@ -96,10 +99,14 @@ def trial_of(connection: Connection, version_id: int) -> StoredMatch:
 def judge_trials(connection: Connection) -> None:
     """Give the verdict on each trial that is over. That waits for its host to leave, with the log complete."""
     running = sa.exists().where(slots.c.version_id == versions.c.id)
-    for upload in connection.execute(_UPLOADS.where(uploads.c.on_trial, ~running).order_by(versions.c.id)).all():
+    waiting = sa.select(play.matches.c.fixture).where(play.matches.c.status.in_(OPEN), _IS_TRIAL)
+    over = _UPLOADS.where(uploads.c.on_trial, ~running, versions.c.id.not_in(waiting))
+    for upload in connection.execute(over.order_by(versions.c.id)).all():
         with isolated("upload", upload.id, connection):
             trial = trial_of(connection, upload.id)
-            if trial.status not in OPEN:
+            if _is_owed_another(connection, upload, trial):
+                _queue_trial(connection, upload.bot_id, upload.id, ladders.find(connection, upload.ladder))
+            elif trial.status not in OPEN:
                 _give_verdict(connection, upload, _shortcoming(connection, trial))
 
 
@@ -190,6 +197,17 @@ def pause(connection: Connection, version_id: int, reason: str) -> None:
         if good := [v for v in _passed_before(versions_of(connection, upload.bot_id), upload.id) if not v.reason]:
             activate(connection, get(connection, good[0].id))
             bot_logs.add(connection, version_id, [(0, True, f"version {good[0].number} has taken over: {reason}")])
+
+
+def _queue_trial(connection: Connection, bot_id: int, version_id: int, ladder: ladders.Ladder) -> None:
+    players = [(bot_id, version_id)] * ladder.setup.seats
+    queue.add(connection, [Order(ladder.setup_id, players, None, MatchKind.TRIAL, version_id)])
+
+
+def _is_owed_another(connection: Connection, upload: Row[Any], trial: StoredMatch) -> bool:
+    if not trial.competition_id or trial.void_reason is None or bot_logs.first_fault(connection, upload.id):
+        return False
+    return len(matches.where(connection, _IS_TRIAL, play.matches.c.fixture == upload.id)) < TEAM_ATTEMPTS
 
 
 def _passed_before(known: list[Row[Any]], version_id: int) -> list[Row[Any]]:

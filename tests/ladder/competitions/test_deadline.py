@@ -2,12 +2,17 @@ import json
 
 import pytest
 
+from ladder import limits
 from ladder.actions import bots, challenges, tournaments
 from ladder.actions.competitions import organising, people, rulings, showing
 from ladder.errors import Denied, Invalid, NotNow
 from ladder.store.hosting import uploads
+from ladder.store.hosting.bundles import DEFAULT_UPLOAD_LIMITS
+from ladder.store.matches import queue
 from tests.ladder.competitions.classroom import DEADLINE, FILE
 from tests.ladder.store.filling import caller_named
+from tests.system.authors import zipped
+from workers.hosting.placing import place
 
 DAY = 86_400
 
@@ -32,6 +37,24 @@ def test_the_time_of_arrival_decides_and_the_final_waits_for_a_trial(room):
     ]
     assert versions_in(room.play_to_the_end()) == {("alder", 2), ("birch", 1)}
     assert room.grades("version", "uploaded_at")["al"] == (2, "2031-03-14T23:59:00+01:00")
+
+
+def test_a_teams_upload_outlasts_an_absent_host_and_trials_that_our_faults_void(room):
+    room.open().now = DEADLINE
+    more = "plant", zipped({"bot.py": ""}), "", "", DEFAULT_UPLOAD_LIMITS
+    with pytest.raises(NotNow, match="no host role is running"):
+        room.do(bots.submit, "own", "judge", *more)
+    room.do(bots.submit, "bot", "ann", *more)
+    (trial,) = room.queued()
+    room.now += 3_600
+    place(room.context())
+    assert room.queued() == [trial]
+    for _ in range(limits.ATTEMPTS):
+        with room.database.write() as connection:
+            queue.void(connection, room.queued()[0].id, "a fault of ours")
+    place(room.context())
+    room.end_trials()
+    assert room.seen_by("ann").own.version == 1
 
 
 def test_a_failed_trial_leaves_the_version_before_and_a_rollback_chooses_another(room):
