@@ -53,7 +53,7 @@ class Recent:
         return cast(T, kept.value)
 
     def forget(self, key: Hashable) -> None:
-        self._kept(key).until = float("-inf")
+        self._kept(key).until = -inf
 
 
 @dataclass(slots=True)
@@ -115,7 +115,8 @@ class SharedRefreshes:
 
 
 def _may_share(request: Request) -> bool:
-    return request.headers.get("cache-control") == "max-stale" and not is_personal(request)
+    asks_to = request.headers.get("cache-control") == "max-stale"
+    return asks_to and not (is_personal(request) or request.url.path.startswith("/sign-in/"))  # those work only once
 
 
 async def _recorded(app: ASGIApp, scope: Scope) -> list[Message]:

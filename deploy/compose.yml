@@ -5,7 +5,7 @@ x-settings: &settings
   SHOWRING_DATABASE: postgresql://showring:${POSTGRES_PASSWORD:?choose a password}@postgres/showring
   SHOWRING_REDIS: redis://:${REDIS_PASSWORD:?choose a password}@redis:6379/0
   SHOWRING_ADVERTISE: https://${PUBLIC_HOST:?give the name on the certificate}:7420
-  SHOWRING_DASHBOARD_URL: https://${PUBLIC_HOST}
+  SHOWRING_DASHBOARD_URL: https://${PUBLIC_HOST:?give the name on the certificate}
   SHOWRING_REFEREE: referee-1:7420,referee-2:7420
   # Docker's own networks. No role's port is published, so only the proxy brings callers from outside.
   SHOWRING_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
