@@ -41,7 +41,7 @@ def test_it_holds_up_no_rated_match_and_outlasts_a_killed_server(start_server, s
     waiting = open_turn(person, table)
 
     with Wire(server.address, server.sign_up("ada")) as guest:
-        started = guest.expect("match_started")
+        started = guest.expect("match_started", 180)  # a worker of its own is slow to start
         assert "house/random" in started.players
         assert [match["id"] for match in json.loads(server.get("/api/matches/live"))] == [started.match_id]
 

@@ -124,3 +124,13 @@ def test_tries_at_signing_in_are_limited(site_with, monkeypatch):
     statuses = [guesser.send_form("/sign-in", token="sr_guess").status_code for _ in range(4)]
     assert statuses == [401, 401, 401, 429]
     assert guesser.send_form("/sign-up", name="eve").status_code == guesser.get("/sign-in/link/x").status_code == 429
+
+
+def test_a_private_server_shows_the_way_in_and_then_the_rest(site_with):
+    site = site_with(private=True)
+    with site.database.write() as connection:
+        (code,) = accounts.invite(connection, ["Ada"])
+    ada, paths = site.visitor(), ("/", "/play", "/play/plant", "/my/bots")
+    assert {said(ada.get(path)) for path in paths} == {(401, "sign in first, and you will be brought back")}
+    ada.send_form("/sign-up", name="ada", invitation=code).raise_for_status()
+    assert {ada.get(path).status_code for path in paths} == {200}

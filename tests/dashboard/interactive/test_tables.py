@@ -130,3 +130,14 @@ def test_a_match_whose_bot_never_comes_is_called_off(site_on_each, house):
     with site_on_each.database.read() as connection:
         assert "the bot didn't come" in matches.get(connection, match_id).void_reason
         assert not casual.exist(connection)
+
+
+def test_a_match_against_a_private_teams_bot_is_hidden_as_the_bot_is(site_on_each, room):
+    room.open().submit("ann")
+    ann, outsider = site_on_each.visitor("ann"), site_on_each.visitor("eve")
+    assert outsider.send_form("/play/plant", rival="ai-101:alder/bot").status_code == 404
+    assert "alder" not in outsider.get("/play/plant").text
+    match_id = id_of(ann.send_form("/play/plant", rival="ai-101:alder/bot"))
+    assert "Go on with" in ann.words("/play")
+    ann.send_form(f"/play/matches/{match_id}/leave").raise_for_status()
+    assert [each.get(f"/matches/{match_id}").status_code for each in (ann, outsider)] == [200, 404]
