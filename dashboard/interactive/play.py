@@ -28,7 +28,7 @@ from ladder.store.public_queries import Availability
 from showring.bots import HOUSE_BOTS
 from showring.errors import ShowringError
 from showring.games.history import Seen
-from showring.protocol.messages import add_seen
+from showring.protocol.messages import seen_in
 from showring.viewer.html import Html
 
 router = APIRouter(prefix="/play")
@@ -116,12 +116,10 @@ def _rivals(visit: Visit, wish: Wish) -> Iterator[str]:
 
 
 def _table_page(request: Request, found: Table) -> Response:
-    history, drawing = list[Seen](), None
-    if found.turn:
-        add_seen(history, found.turn)
-        view = msgspec.json.decode(found.turn.view_json)
-        drawing = Html(found.match.setup.game_under(found.match.rules_version).svg(view))
-    since = next((place + 1 for place in reversed(range(len(history))) if history[place].seat == found.seat), 0)
+    history, since, drawing = list[Seen](), 0, None
+    if turn := found.turn:
+        history, since = seen_in(turn), turn.seen_from
+        drawing = Html(found.match.setup.game_under(found.match.rules_version).svg(msgspec.json.decode(turn.view_json)))
     return render(
         request,
         "play/table.html",

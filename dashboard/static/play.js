@@ -38,6 +38,7 @@ function spotsByPhrase() {
 function beginTurn() {
   if (PHONE.matches) rearrange();
   actions = turn.dataset.actions ? new Actions(JSON.parse(turn.dataset.actions), spotsByPhrase()) : null;
+  mark("usable", actions?.all.flatMap((action) => action.spots) ?? []);
   deadline = performance.now() + 1000 * turn.dataset.seconds;
   startOver();
   showClock();
@@ -68,7 +69,9 @@ function buttonFor({ action, word }, settled) {
   button.type = "button";
   button.value = action?.text ?? "";
   if (action) button.ariaLabel = `Play ${action.text}`;
-  button.onclick = () => {
+  button.onclick = ({ detail }) => {
+    // The second half of a double click may land in the next turn.
+    if (detail > 1 && undo.disabled) return;
     if (action) return play(action.text);
     typed.value = `${[...settled, word].join(" ")} `;
     offer();
@@ -135,7 +138,8 @@ function showClock() {
 }
 
 board.onclick = ({ target }) => {
-  if (!target.matches(".open, .chosen")) return;
+  if (!(actions && target.matches(".usable"))) return;
+  if (!target.matches(".open, .chosen")) startOver();
   clicked = clicked.includes(target) ? clicked.filter((spot) => spot !== target) : [...clicked, target];
   offer();
 };

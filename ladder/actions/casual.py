@@ -21,13 +21,16 @@ from showring.games.catalogue import load_with
 from showring.games.game import OptionValue
 from showring.v1.play_pb2 import Turn
 
+#: These think at length, in processes that their rated matches need too.
+_SEARCHERS = (f"{Role.HOUSE}/search", f"{Role.HOUSE}/champion")
+
 
 class Table(NamedTuple):
     """A match under way, as its person sees it."""
 
     match: Match
     seat: int
-    #: The latest that the seat has been sent, with its whole history. None before the first.
+    #: The latest that the seat has been sent, as `casual.ask` stores it. None before the first.
     turn: Turn | None
     #: What the person answered to that.
     answer: str | None
@@ -58,8 +61,8 @@ def sit_down(database: Database, caller: Caller | None, visitor: str, wish: Wish
     is_house = wish.rival.partition("/")[0] == Role.HOUSE
     account_id = 0 if is_house else require(caller, Access.OWNER).account_id
     with seen_by(database, caller).write(Lock.SCHEDULING) as connection:
-        _require_room(connection, visitor)
         rival = challenges.version_named(connection, wish.rival, game.slug, account_id)
+        _require_room(connection, visitor, rival.full_name)
         if not (is_house or rival.bundle):
             raise NotNow(f"{rival.full_name} dials in from its owner's machine; choose a house bot or a hosted one")
         setup = Setup.of(game, ladders.find(connection, rival.ladder).setup.clock)
@@ -106,8 +109,12 @@ def _table(connection: Connection, visitor: str, match_id: int) -> Table | None:
     return Table(Match.of(match), seat, turn, row.answer, row.asked_at + limits.PERSON_SECONDS - clock.now())
 
 
-def _require_room(connection: Connection, visitor: str) -> None:
+def _require_room(connection: Connection, visitor: str, rival: str) -> None:
     if len(casual.open_ids(connection, visitor)) >= limits.CASUAL_MATCHES_PER_VISITOR:
         raise OverLimit(f"you may play {limits.CASUAL_MATCHES_PER_VISITOR} matches at once; finish or leave one first")
-    if len(casual.open_ids(connection)) >= limits.CASUAL_MATCHES:
+    if len(everyones := casual.open_ids(connection)) >= limits.CASUAL_MATCHES:
         raise OverLimit(f"{limits.CASUAL_MATCHES} people are playing, which is all that there is room for; try later")
+    if rival in _SEARCHERS:
+        busy = casual.count_against(connection, everyones, _SEARCHERS)
+        if busy >= limits.CASUAL_MATCHES_WITH_SEARCHERS:
+            raise OverLimit(f"{rival} has no time for another person just now; try house/greedy, or later")

@@ -9,7 +9,7 @@ from showring.v1 import play_pb2 as pb
 class Person:
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
-        #: The latest, with the seat's whole history.
+        #: The latest, as `casual.ask` takes it.
         self.turn = pb.Turn()
         self.is_turn_stored = True
         self._history: list[Seen] = []
@@ -19,7 +19,8 @@ class Person:
             for event in pb.RefereeMessage.FromString(message).events:
                 if event.HasField("turn"):
                     add_seen(self._history, event.turn)
-                    set_seen(event.turn, 0, self._history)
+                    first_asked = self.turn if self.turn.turn == event.turn.turn else event.turn
+                    set_seen(event.turn, first_asked.seen_from, self._history)
                     self.turn, self.is_turn_stored = event.turn, False
 
     def answer(self, number: int, action: str, now: float) -> None:

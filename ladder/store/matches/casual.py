@@ -9,11 +9,13 @@ from sqlalchemy import Connection, Row
 from ladder import clock
 from ladder.store.accounts import visitors
 from ladder.store.accounts.accounts import digest_of
+from ladder.store.accounts.bots import FULL_NAME
 from ladder.store.hosting import copies
 from ladder.store.matches import queue
 from ladder.store.matches.status import OPEN, MatchKind, Status
 from ladder.store.tables.casual import casual_matches
 from ladder.store.tables.hosting import slots
+from ladder.store.tables.people import accounts, bots
 from ladder.store.tables.play import matches, seats
 
 _CASUAL = casual_matches.c
@@ -47,13 +49,22 @@ def open_ids(connection: Connection, visitor: str | None = None) -> list[int]:
     return list(connection.scalars(query if visitor is None else query.where(_CASUAL.visitor == digest_of(visitor))))
 
 
+def count_against(connection: Connection, match_ids: Collection[int], names: Collection[str]) -> int:
+    """How many of these matches any of these bots is in."""
+    query = sa.select(sa.func.count(seats.c.match_id.distinct())).select_from(seats.join(bots).join(accounts))
+    return connection.execute(query.where(seats.c.match_id.in_(match_ids), FULL_NAME.in_(names))).scalar_one()
+
+
 def get(connection: Connection, match_id: int, visitor: str) -> Row[Any] | None:
     own = _CASUAL.match_id == match_id, _CASUAL.visitor == digest_of(visitor)
     return connection.execute(sa.select(casual_matches).where(*own)).first()
 
 
 def ask(connection: Connection, questions: Mapping[int, tuple[int, bytes]]) -> None:
-    """By match, the number of the open turn, and the `Turn` itself with the seat's whole history."""
+    """By match, the number of the open turn, and the `Turn` itself.
+
+    Its `seen` is the seat's whole history, and `seen_from` says how much of that came before the seat's last turn.
+    """
     for match_id, (turn, question) in questions.items():
         own = sa.update(casual_matches).where(_CASUAL.match_id == match_id, _CASUAL.turn <= turn)
         # A referee that takes a match over asks again, and the person may have answered already.

@@ -55,7 +55,11 @@ def clock_of(setup: games_pb2.Setup) -> Clock:
 
 def add_seen(history: list[Seen], turn: play_pb2.Turn) -> None:
     """Bring a seat's history up to date. A turn that comes twice does no harm."""
-    history[turn.seen_from :] = [Seen(item.seat if item.HasField("seat") else None, item.text) for item in turn.seen]
+    history[turn.seen_from :] = seen_in(turn)
+
+
+def seen_in(turn: play_pb2.Turn) -> list[Seen]:
+    return [Seen(item.seat if item.HasField("seat") else None, item.text) for item in turn.seen]
 
 
 def set_seen(turn: play_pb2.Turn, start: int, items: Iterable[Seen]) -> None:

@@ -35,11 +35,11 @@ def id_of(response):
     return int(response.raise_for_status().url.path.rpartition("/")[2])
 
 
-def ask(site, match_id, seen=()):
+def ask(site, match_id, number=1, **history):
     state = games.load(GAME).start(1)
-    turn = Turn(turn=1, view_json=json.dumps(state.view(0)), legal_actions=state.legal_actions(0), seen=seen)
+    turn = Turn(turn=number, view_json=json.dumps(state.view(0)), legal_actions=state.legal_actions(0), **history)
     with site.database.write() as connection:
-        casual.ask(connection, {match_id: (1, turn.SerializeToString())})
+        casual.ask(connection, {match_id: (number, turn.SerializeToString())})
     return list(turn.legal_actions)
 
 
@@ -75,18 +75,12 @@ def test_the_first_legal_answer_to_the_open_turn_stands(site_on_each, house):
     assert f"You played {first}" in ada.words(path)
 
 
-def test_the_table_tells_what_the_others_did_since_ones_own_move(site_on_each, house):
-    ada = site_on_each.visitor()
-    seen = [
-        Seen(seat=3, text="long ago"),
-        Seen(seat=0, text="mine"),
-        Seen(seat=1, text="<i>theirs"),
-        Seen(text="dealt"),
-    ]
-    ask(site_on_each, match_id := id_of(sit_down(ada)), seen)
-    assert "Since your last move 1 <i>theirs dealt Before that 0 mine you 3 long ago" in ada.words(
-        f"/play/matches/{match_id}"
-    )
+def test_the_table_tells_what_happened_since_the_last_turn(site_on_each, house):
+    ada, texts = site_on_each.visitor(), {3: "long ago", 1: "<i>theirs", 0: "mine", None: "dealt"}
+    seen = [Seen(seat=seat, text=text) for seat, text in texts.items()]
+    ask(site_on_each, match_id := id_of(sit_down(ada)), 2, seen=seen, seen_from=1)
+    shown = ada.words(f"/play/matches/{match_id}")
+    assert "Since your last turn 1 <i>theirs 0 mine you dealt Before that 3 long ago" in shown
 
 
 def test_a_wish_that_cant_be_met_is_explained(site_on_each, house):
@@ -111,6 +105,13 @@ def test_tables_are_limited_and_leaving_frees_one(site_on_each, house, monkeypat
     assert "the person left the table" in ada.words(f"/play/matches/{first}")
 
 
+def test_few_people_at_once_play_the_bots_that_think_at_length(site_on_each, house, monkeypatch):
+    monkeypatch.setattr(limits, "CASUAL_MATCHES_WITH_SEARCHERS", 2)
+    add_bot(site_on_each.database, "house", "search", GAME)
+    rivals = ["house/search", "house/random", "house/search", "house/search", "house/random"]
+    assert [sit_down(site_on_each.visitor(), rival=each).status_code for each in rivals] == [200, 200, 200, 429, 200]
+
+
 def test_a_persons_match_is_in_no_list_and_takes_none_of_the_bots_room(site_on_each, house):
     site, ada = site_on_each, site_on_each.visitor()
     ada.send_form(f"/play/matches/{id_of(sit_down(ada))}/leave")
@@ -119,7 +120,7 @@ def test_a_persons_match_is_in_no_list_and_takes_none_of_the_bots_room(site_on_e
         assert site.json(path)["items"] == []
     assert [bot["name"] for bot in site.json("/bots")["items"]] == ["house/random"]
     with site.database.read() as connection:
-        assert not queue.open_matches_by_bot(connection)
+        assert not queue.open_matches_by_bot(connection, [house.bot_id])
         assert history.latest_thinking(connection, [house.bot_id]) == (0, 0)
 
 

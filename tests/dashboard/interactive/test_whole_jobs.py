@@ -131,12 +131,12 @@ def test_a_match_is_played_by_keyboard_and_taken_up_again_on_a_phone(page, serve
     expect(page.locator("#words")).to_have_text("No legal action begins like that.")
     page.keyboard.press("Escape")
     page.keyboard.type("Farm  a1\n")
-    expect(page.locator("#news details")).to_contain_text("0 farm a1 you")
+    expect(news).to_have_text("0 farm a1 you")
     page.keyboard.type("co\n")
     page.keyboard.press("ArrowRight")
     second = page.locator("#words :focus").get_attribute("value")
     page.keyboard.press("Enter")
-    expect(page.locator("#news details")).to_contain_text(f"0 {second} you")
+    expect(news).to_have_text(re.compile(rf"^\s*0 {second} you\s+1 \w+ [a-e]\d\s*$"))
     assert faults_of(page) == {}
 
     before = news.inner_text()
@@ -145,7 +145,8 @@ def test_a_match_is_played_by_keyboard_and_taken_up_again_on_a_phone(page, serve
     follow(page, "Go on with Plant, you bastard!")
     expect(news).to_have_text(before, use_inner_text=True)
     assert faults_of(page) == {}
-    square = page.locator("#board .open").first
+    square, other = (page.locator("#board .usable").nth(place) for place in (0, 1))
+    other.click()
     square.click()
     assert square.bounding_box()["width"] > 44
     expect(page.locator("#words button").first).to_be_in_viewport()
