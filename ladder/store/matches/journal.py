@@ -34,10 +34,26 @@ _stretches_decoder = msgspec.msgpack.Decoder(list[Stretch])
 # A commit whose answer was lost is sent again, so finding it there already is no fault.
 _APPEND = "INSERT INTO journal VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
 _BY_ID = matches.c.id == sa.bindparam("match")
-_FINISH = sa.update(matches).where(_BY_ID, matches.c.status == Status.RUNNING)
+_FINISH = (
+    sa.update(matches)
+    .where(_BY_ID, matches.c.status == Status.RUNNING)
+    .values(status=Status.PLAYED, referee_id=None, progress=None)
+)
 _FINISH_SEAT = sa.update(seats).where(seats.c.match_id == sa.bindparam("match"), seats.c.seat == sa.bindparam("place"))
 _UNCLAIMED = sa.or_(
     matches.c.status == Status.QUEUED, sa.and_(matches.c.status == Status.RUNNING, matches.c.referee_id.is_(None))
+)
+# Building a statement costs more than running it, so those that every match needs are built once.
+_HOLD = (
+    sa.select(referees.c.id).where(referees.c.id == sa.bindparam("lease")).with_for_update(read=True, key_share=True)
+)
+_OWN = sa.and_(matches.c.status == Status.RUNNING, matches.c.referee_id == sa.bindparam("lease"))
+_FREE = sa.select(matches.c.id).where(among(matches.c.id), _UNCLAIMED | _OWN)
+_CLAIM = (
+    sa.update(matches)
+    .where(matches.c.id.in_(_FREE.with_for_update(skip_locked=True, key_share=True)))
+    .values(status=Status.RUNNING, referee_id=sa.bindparam("lease"), claims=matches.c.claims + 1)
+    .returning(matches.c.id, matches.c.claims, matches.c.progress)
 )
 
 
@@ -107,10 +123,7 @@ def claimable(connection: Connection, in_doubt_under: int | None) -> list[Stored
 def claim(connection: Connection, lease: int, match_ids: Collection[int]) -> dict[int, tuple[int, list[Entry]]]:
     """Take those of these matches that nobody else holds. Return, by match, its count of claims and its entries."""
     _hold(connection, lease)
-    free = sa.select(matches.c.id).where(among(matches.c.id, match_ids), _UNCLAIMED | _held_by(lease))
-    taken = sa.update(matches).where(matches.c.id.in_(free.with_for_update(skip_locked=True, key_share=True)))
-    taken = taken.values(status=Status.RUNNING, referee_id=lease, claims=matches.c.claims + 1)
-    rows = connection.execute(taken.returning(matches.c.id, matches.c.claims, matches.c.progress))
+    rows = connection.execute(_CLAIM, {"lease": lease, "ids": match_ids})
     return {match_id: (claims, unpack_entries(progress)) for match_id, claims, progress in rows}
 
 
@@ -147,9 +160,7 @@ def entries_of(connection: Connection, match_id: int) -> list[Entry]:
 
 def _hold(connection: Connection, lease: int) -> None:
     """Keep the lease from ending until this transaction does."""
-    if not connection.scalar(
-        sa.select(referees.c.id).where(referees.c.id == lease).with_for_update(read=True, key_share=True)
-    ):
+    if not connection.scalar(_HOLD, {"lease": lease}):
         raise Fenced
 
 
@@ -160,8 +171,9 @@ def _row(lease: int, commit: Commit) -> tuple[int, int, bytes]:
 def _finish(connection: Connection, finishes: Sequence[Finish]) -> None:
     if not finishes:
         return
-    ended = _FINISH.values(status=Status.PLAYED, referee_id=None, progress=None, ended_at=clock.now())
-    connection.execute(ended, [{"match": f.match_id, "record": f.record, "reason": f.outcome.reason} for f in finishes])
+    now = clock.now()
+    ended = [{"match": f.match_id, "record": f.record, "reason": f.outcome.reason, "ended_at": now} for f in finishes]
+    connection.execute(_FINISH, ended)
     results = [
         {"match": finish.match_id, "place": seat, "rank": rank, "score": score, "forfeit": finish.forfeits.get(seat)}
         for finish in finishes

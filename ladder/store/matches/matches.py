@@ -35,6 +35,7 @@ _SEATS = (
     .join(versions, versions.c.id == seats.c.version_id)
     .join(bots, bots.c.id == seats.c.bot_id)
     .join(accounts)
+    .where(among(seats.c.match_id))
     .order_by(seats.c.match_id, seats.c.seat)
 )
 
@@ -101,7 +102,7 @@ def where(
     if not rows:
         return []
     seat_rows = defaultdict(list)
-    for seat in connection.execute(_SEATS.where(among(seats.c.match_id, (row.id for row in rows)))):
+    for seat in connection.execute(_SEATS, {"ids": [row.id for row in rows]}):
         seat_rows[seat.match_id].append(seat)
     known = setups.by_id(connection)
     # A queued match may have been dropped between the two queries.

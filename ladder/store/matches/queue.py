@@ -16,6 +16,8 @@ from ladder.store.tables.people import bots
 from ladder.store.tables.play import matches, seats
 from showring.games.catalogue import game_class
 
+_ADD, _ADD_SEAT = sa.insert(matches).returning(matches.c.seed, matches.c.id), sa.insert(seats)
+_COMPETITIONS = sa.select(bots.c.id, bots.c.competition_id).where(bots.c.competition_id.is_not(None), among(bots.c.id))
 _OPEN_IDS = sa.select(matches.c.id).where(matches.c.status.in_(OPEN), matches.c.kind != MatchKind.CASUAL)
 # Hidden from its index by "+ 0", the bot can't tempt the database to walk all of its matches.
 _OPEN_BY_BOT = (
@@ -59,15 +61,13 @@ def add(connection: Connection, orders: Sequence[Order]) -> list[int]:
         }
         for seed, order in by_seed.items()
     ]
-    ids: dict[str, int] = dict(
-        connection.execute(sa.insert(matches).returning(matches.c.seed, matches.c.id), rows).all()
-    )
+    ids: dict[str, int] = dict(connection.execute(_ADD, rows).all())
     seat_rows = [
         {"match_id": ids[seed], "seat": seat, "bot_id": bot_id, "version_id": version_id}
         for seed, order in by_seed.items()
         for seat, (bot_id, version_id) in enumerate(order.players)
     ]
-    connection.execute(sa.insert(seats), seat_rows)
+    connection.execute(_ADD_SEAT, seat_rows)
     return [ids[seed] for seed in by_seed]
 
 
@@ -109,5 +109,4 @@ def open_matches_by_bot(connection: Connection, bot_ids: Collection[int]) -> Cou
 
 def _competitions_of(connection: Connection, bot_ids: Collection[int]) -> dict[int, int]:
     """By bot, for those that are teams'."""
-    query = sa.select(bots.c.id, bots.c.competition_id).where(bots.c.competition_id.is_not(None))
-    return dict(connection.execute(query.where(among(bots.c.id, bot_ids))).all())
+    return dict(connection.execute(_COMPETITIONS, {"ids": bot_ids}).all())

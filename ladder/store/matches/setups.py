@@ -9,6 +9,8 @@ from ladder.setup import Setup
 from ladder.store.db.database import insert_into
 from ladder.store.tables.play import setups
 
+_ALL = sa.select(setups)
+
 
 def id_of(connection: Connection, setup: Setup) -> int:
     known = sa.select(setups.c.id).filter_by(**asdict(setup))
@@ -19,4 +21,4 @@ def id_of(connection: Connection, setup: Setup) -> int:
 
 
 def by_id(connection: Connection) -> dict[int, Setup]:
-    return {setup_id: Setup(*values) for setup_id, *values in connection.execute(sa.select(setups))}
+    return {setup_id: Setup(*values) for setup_id, *values in connection.execute(_ALL)}

@@ -35,6 +35,7 @@ _STANDINGS = (
     .where(~accounts.c.banned, accounts.c.role != Role.ERASED)
     .order_by(*_BEST_FIRST)
 )
+_OF_LADDER = _STANDINGS.where(standings.c.ladder_id == sa.bindparam("ladder"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,8 @@ class Standing:
 
 
 def standings_of(connection: Connection, ladder_id: int, limit: int | None = None, offset: int = 0) -> list[Standing]:
-    rows = connection.execute(_STANDINGS.where(standings.c.ladder_id == ladder_id).limit(limit).offset(offset))
+    page = _OF_LADDER if limit is None and not offset else _OF_LADDER.limit(limit).offset(offset)
+    rows = connection.execute(page, {"ladder": ladder_id})
     return [
         Standing(
             0 if r.baseline else r.rank,
