@@ -94,7 +94,7 @@ class RefereeServer:
             Admin(database),
             Competitions(database),
             Games(),
-            Hosting(database, self._config.upload_limits),
+            Hosting(database, self._config.upload_limits, self.referee.clock),
             Ladders(database),
             Play(database, self.referee),
             Tournaments(database),

@@ -17,6 +17,7 @@ from ladder.store.db.database import Database
 from ladder.store.hosting.bundles import UploadLimits
 from referee_service.messages import match_message
 from referee_service.rpc.dispatch import Context, in_thread, public, received_at
+from referee_service.rpc.rush import CROWD, Rush
 from showring.v1 import hosting_pb2 as pb
 from showring.v1.ladders_pb2 import MatchRequest
 
@@ -30,8 +31,9 @@ _BUSY = "too many uploads are under way; try again shortly"
 class Hosting:
     descriptor = pb.DESCRIPTOR.services_by_name["Hosting"]
 
-    def __init__(self, database: Database, allowed: UploadLimits) -> None:
-        self._database, self._allowed = database, allowed
+    def __init__(self, database: Database, allowed: UploadLimits, fair_clock: clock.FairClock) -> None:
+        self._database, self._allowed, self._fair_clock = database, allowed, fair_clock
+        self._rush = Rush(fair_clock.now)
         self._uploading = Counter[int]()
         self._held_bytes = 0
         self._unpacking = asyncio.Lock()
@@ -48,8 +50,9 @@ class Hosting:
         )
 
     async def Submit(self, requests: object, context: Context, caller: Caller | None) -> pb.BotVersions:
+        unseen = self._rush.note(received_at.get())
         caller = await in_thread(bots.check_may_submit, self._database, caller)
-        kept_waiting = clock.now() - received_at.get()
+        began = self._fair_clock.now()
         with self._buffer(caller.account_id) as archive:
             try:
                 async with asyncio.timeout(UPLOAD_SECONDS):
@@ -57,7 +60,9 @@ class Hosting:
             except TimeoutError:
                 raise OverLimit(f"an upload may take {UPLOAD_SECONDS // 60} minutes") from None
             # It has arrived once its last byte has. No wait of our making counts towards a deadline.
-            arrived_at = clock.now() - kept_waiting
+            arrived_at = received_at.get() + self._fair_clock.now() - began
+            if self._uploading.total() >= CROWD:
+                arrived_at -= unseen
             async with self._unpacking:
                 upload = header.bot.name, header.bot.game, bytes(archive), header.label, header.ladder, self._allowed
                 return _message(await in_thread(bots.submit, self._database, caller, *upload, header.draft, arrived_at))
