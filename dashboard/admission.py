@@ -55,7 +55,7 @@ def _check_size(request: Request) -> None:
     if "transfer-encoding" in request.headers:
         raise Invalid("a form must state its length")
     size = int(request.headers.get("content-length", 0))
-    if request.url.path != UPLOAD_PATH:
+    if request.scope["path"] != UPLOAD_PATH:
         if size > limits.FORM_BYTES:
             raise TooLarge(f"a form may hold {limits.FORM_BYTES >> 10} KiB, and this holds more")
     elif size > limits.FORM_BYTES + ((most := site.upload_limits.bundle.zipped_mb) << 20):

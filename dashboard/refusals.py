@@ -69,7 +69,7 @@ def status_and_message(request: Request, error: Exception) -> tuple[HTTPStatus, 
 
 
 def is_for_api(request: Request) -> bool:
-    return request.url.path.startswith(f"{api.router.prefix}/")
+    return str(request.scope["path"]).startswith(f"{api.router.prefix}/")
 
 
 def _wrong_method(request: Request) -> str:
