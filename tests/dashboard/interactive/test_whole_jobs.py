@@ -61,6 +61,7 @@ def page(window, complaints):
     window.context.clear_cookies()
     window.set_viewport_size(LAPTOP)
     yield window
+    window.goto("about:blank")  # or a live page would go on refreshing in the next test
     for event, listener in listeners.items():
         window.remove_listener(event, listener)
 
@@ -74,11 +75,8 @@ def follow(page, words):
 
 
 def sit_down(page, server, slug, rival="house/random", **choices):
-    def is_offered():
-        page.goto(f"{server.url}/play/{slug}")
-        return page.locator(f"option[value='{rival}']").count()
-
-    wait_for(is_offered, rival, every=1)
+    wait_for(lambda: rival in json.loads(server.get(f"/api/ladders/{slug}"))["available"], rival, PATIENCE_SECONDS, 0.5)
+    page.goto(f"{server.url}/play/{slug}")
     for name, value in {"rival": rival, **choices}.items():
         page.locator(f"select[name='{name}']").select_option(str(value))
     press(page, "Sit down")
