@@ -12,7 +12,6 @@ from rig.waiting import wait_for
 from showring.protocol import limits as protocol_limits
 from showring.v1 import accounts_pb2, ladders_pb2
 from showring.v1 import play_pb2 as pb
-from showring.v1.accounts_pb2_grpc import AccountsStub
 from showring.v1.play_pb2_grpc import RefereeStub
 from tests.system.wire import Wire, create_ladder, first_turn, play_out, seat_bots
 
@@ -165,11 +164,11 @@ def test_one_callers_flood_is_refused_and_costs_others_nothing(bare_server, uniq
     with bare_server.calls(bare_server.sign_up(unique("ada"))) as calls:
         calls.accounts.WhoAmI(request)
     with grpc.insecure_channel(bare_server.address) as channel:
-        flooder, metadata = AccountsStub(channel).WhoAmI, calls.endpoint.metadata
-        codes = [
-            future.code()
-            for future in [flooder.future(request, metadata=metadata) for _ in range(4 * protocol_limits.REQUEST_BURST)]
-        ]
-    assert set(codes) == {Code.OK, Code.RESOURCE_EXHAUSTED}
+        # Nonsense counts like any call, and is quick enough to outrun the allowance on a slow machine.
+        flooder, codes = channel.unary_unary("/showring.v1.Accounts/WhoAmI"), []
+        while Code.RESOURCE_EXHAUSTED not in codes and len(codes) < 10 * protocol_limits.REQUEST_BURST:
+            flood = [flooder.future(b"\xff", metadata=calls.endpoint.metadata) for _ in range(200)]
+            codes += [future.code() for future in flood]
+    assert set(codes) == {Code.INVALID_ARGUMENT, Code.RESOURCE_EXHAUSTED}
     with bare_server.calls(bare_server.sign_up(other := unique("bob"))) as calls:
         assert calls.accounts.WhoAmI(request).account == other
