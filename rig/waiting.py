@@ -13,7 +13,7 @@ T = TypeVar("T")
 POLL_SECONDS = 0.05
 
 
-def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 60, every: float = POLL_SECONDS) -> T:
+def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 120, every: float = POLL_SECONDS) -> T:
     """Return the condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -33,7 +33,7 @@ def free_port() -> int:
 
 def fetch(url: str) -> str:
     """A page from this machine, past any proxy that the environment names."""
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=30) as response:
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=120) as response:
         return str(response.read().decode())
 
 

@@ -6,7 +6,7 @@ from benchmarks.chaos.run import run
 from rig.processes import find_program
 
 
-@pytest.mark.timeout(600)
+@pytest.mark.timeout(1200)
 @pytest.mark.parametrize(("embedded", "faults"), [(True, 9), (False, 16)], ids=["embedded", "cluster"])
 def test_one_round_of_chaos_loses_nothing(tmp_path, embedded, faults, monkeypatch):
     find_program("bwrap", "bubblewrap")

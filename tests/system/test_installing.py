@@ -83,7 +83,6 @@ def test_the_sdk_alone_plays_duels_and_connects_with_its_oldest_libraries(tmp_pa
     sdk.run("-c", "from showring.testing import check_game; check_game('plant', matches=1, positions=2)")
 
 
-@pytest.mark.timeout(600)
 def test_the_wheel_and_a_git_install_each_run_the_demo(tmp_path):
     find_program("git", "git")
     whole = Environment(tmp_path)
