@@ -121,7 +121,7 @@ def test_a_wrong_token_or_name_is_one_line(bare_server):
     assert "the token is wrong" in one_line(bare_server.run(*connect, "plant", token="sr_wrong"))
     assert "the token is wrong" in one_line(bare_server.run("login", token="sr_wrong"))
     assert "admin.token" in one_line(bare_server.run("admin", "invite"))
-    assert "showring admin role NAME organiser" in one_line(bare_server.run("tournament", "pause", 1))
+    assert "this needs a token" in one_line(bare_server.run("tournament", "pause", 1))
     assert 'unknown game "chess"' in one_line(bare_server.run(*connect, "chess"))
     assert 'did you mean "plant"?' in one_line(bare_server.run("standings", "plnt"))
     assert "there is no match 999999" in one_line(bare_server.run("replay", 999_999))
