@@ -1,5 +1,6 @@
 """What the JSON API says of a store whose results are known."""
 
+import json
 import re
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from showring.match import Cause
 from showring.replay import Replay
 from tests.dashboard.playing import Playing, add_bots, create_event, lowest_name_wins, presence_of, run_event
 from tests.dashboard.serving import serving
+from tests.ladder.competitions.classroom import FILE
 from tests.ladder.store.filling import add_bot, caller_named
 
 
@@ -224,6 +226,9 @@ def with_what_the_examples_name(site):
 
 def test_the_reference_has_paging_limits_status_codes_and_examples_that_work(site):
     with_what_the_examples_name(site)
+    with site.database.write() as connection:
+        accounts.create(connection, "judge", accounts.Role.ORGANISER)
+    organising.create(site.database, caller_named(site.database, "judge"), json.dumps(FILE | {"private": False}))
     text = site.page("/api").text
     assert all(words in text for words in ("Paging", "At most 200. By default, 25.", "Status codes"))
     examples = re.findall(r"For example: (\S+)", text)
