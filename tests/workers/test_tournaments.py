@@ -361,11 +361,13 @@ class TestSchedules:
 
     def test_a_tournament_whose_game_has_gone_is_cancelled_and_holds_up_no_other(self, ground):
         ground.connect(*"ab")
-        broken, _ = ground.create("ab"), ground.create("ab")
+        ground.connect(*"cd", game="parched")
+        broken, _ = ground.create("cd", game="parched"), ground.create("ab")
         plan = msgspec.to_builtins(ground.all_tournaments()[0].plan)
         plan["setup"]["slug"] = "uninstalled"
         with ground.database.write() as connection:
             connection.execute(sa.update(tables.tournaments).where(tables.tournaments.c.id == broken).values(plan=plan))
+            connection.execute(sa.update(play.setups).where(play.setups.c.slug == "parched").values(slug="uninstalled"))
         ground.sweep()
         assert [tournament.status for tournament in ground.all_tournaments()] == ["cancelled", "running"]
 

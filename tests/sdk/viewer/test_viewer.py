@@ -17,6 +17,9 @@ from showring.viewer.html import tag
 from showring.viewer.offline import page
 from showring.viewer.timeline import KEPT_EVERY, NoSuchPosition, Timeline
 
+#: They are invisible, and only for a match in play.
+PLACES_TO_CLICK = re.compile(r"<rect data-spot=[^>]*/>")
+
 
 def replay_of(slug):
     game = games.load(slug)
@@ -47,7 +50,8 @@ def test_the_offline_file_holds_every_drawing_exactly(slug):
     drawings = json.loads(gzip.decompress(b64decode(packed)))
     for (_, state), (public, *seats) in zip(replay.positions(), drawings["positions"], strict=True):
         for seat, numbers in [(None, public), *enumerate(seats)]:
-            assert "".join(drawings["shapes"][n] for n in numbers or public) == game.svg(state.view(seat))
+            stored = "".join(drawings["shapes"][n] for n in numbers or public)
+            assert PLACES_TO_CLICK.sub("", stored) == PLACES_TO_CLICK.sub("", game.svg(state.view(seat)))
 
 
 @pytest.mark.parametrize(
