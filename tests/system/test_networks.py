@@ -170,7 +170,7 @@ def test_play_goes_on_after_a_failover_that_leaves_every_connection_silent(postg
     first.move(turn)
     for _ in range(3):  # the match under way, and then some that must be made
         assert play_out(first, second)[0].outcome.reason == "no field could be placed"
-    assert "has not answered for 6 s; play pauses" in server.log
+    assert "Postgres has not answered for 6 s" in server.log
 
     def rated():
         with suppress(OSError):

@@ -4,6 +4,7 @@ After a failover, a proxy may acknowledge all that is sent and never answer. TCP
 can keep a deadline.
 """
 
+import logging
 from collections.abc import Generator
 from time import monotonic
 from typing import Any
@@ -11,6 +12,8 @@ from typing import Any
 import psycopg
 
 from showring.errors import ShowringError
+
+log = logging.getLogger(__name__)
 
 #: How long a statement may go without a byte from the server, unless its transaction says otherwise.
 PATIENCE_SECONDS = 6.0
@@ -34,6 +37,8 @@ class _Impatient:
                     heard_at = monotonic()
                 elif monotonic() - heard_at > self.patience:
                     self.pgconn.finish()
+                    # The pool may hide this by opening another.
+                    log.warning("dropped a connection on which Postgres has not answered for %g s", self.patience)
                     raise psycopg.OperationalError(f"it has not answered for {self.patience:g} s")
                 wanted = steps.send(ready)
         except StopIteration as done:
