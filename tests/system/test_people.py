@@ -40,10 +40,9 @@ def test_it_holds_up_no_rated_match_and_outlasts_a_killed_server(start_server, s
     table = person.send_form("/play/plant", rival="house/random", seat=1).raise_for_status().url.path
     waiting = open_turn(person, table)
 
-    with Wire(server.address, server.sign_up("ada")) as guest:
-        started = guest.expect("match_started", 180)  # a worker of its own is slow to start
-        assert "house/random" in started.players
-        assert [match["id"] for match in json.loads(server.get("/api/matches/live"))] == [started.match_id]
+    with Wire(server.address, server.sign_up("ada")):
+        (rated,) = wait_for(lambda: json.loads(server.get("/api/matches/live")), "a match on the ladder")
+        assert sorted(seat["bot"] for seat in rated["seats"]) == ["ada/bot", "house/random"]
 
     server.stop(signal.SIGKILL)
     server.start()
