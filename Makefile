@@ -19,7 +19,7 @@ quick: lint
 		tests/sdk tests/launcher tests/ladder/rating tests/ladder/tournaments
 
 test: .venv/tools
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	$(BIN)/python -m pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # The SDK with no extras, on another Python than .venv's: NEWEST, or else conda-forge's latest.
 test-newest:

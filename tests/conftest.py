@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import signal
 from contextlib import ExitStack, closing
 
@@ -46,7 +47,7 @@ def pytest_runtest_makereport(item, call):
 
 @pytest.fixture(scope="session")
 def postgres():
-    with Postgres() as running:
+    with Postgres("--fsync=off") as running:  # only a power cut would show it
         yield running
 
 
@@ -55,14 +56,33 @@ def backend(request):
     return request.param
 
 
-@pytest.fixture
-def database(backend, request, tmp_path):
-    """A new database with its ladders and the house's account, on each back end."""
-    url = (
-        request.getfixturevalue("postgres").new_database() if backend == "postgres" else f"sqlite:///{tmp_path}/test.db"
-    )
+def migrated(url):
     with closing(Database(url)) as opened:
         schema.migrate(opened)
+    return url
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    file = tmp_path_factory.mktemp("template") / "empty.db"
+    migrated(f"sqlite:///{file}")
+    return file
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres):
+    return migrated(postgres.new_database()).rpartition("/")[2]
+
+
+@pytest.fixture
+def database(backend, request, tmp_path):
+    """A new database with its ladders and the house's account, on each back end. Copying beats migrating."""
+    template = request.getfixturevalue(f"{backend}_template")
+    if backend == "postgres":
+        url = request.getfixturevalue("postgres").new_database(f"TEMPLATE {template}")
+    else:
+        url = f"sqlite:///{shutil.copy(template, tmp_path / 'test.db')}"
+    with closing(Database(url)) as opened:
         with opened.write() as connection:
             ladders.create_defaults(connection, None)
             accounts.create(connection, "house", accounts.Role.HOUSE)

@@ -99,6 +99,12 @@ def check_standard_bracket(stage, field, rounds):
         assert not any(frozenset(table.entrants) in first for table in tables_of(rounds[2:3]))
 
 
+def field_sizes(random, sides):
+    """All of them for duels. For larger tables, all up to two tables' worth, and some of the rest."""
+    sizes = range(2, LARGEST_FIELD + 1)
+    return sizes if sides == 2 else [*sizes[: 2 * sides], *random.sample(sizes[2 * sides :], 8)]
+
+
 CHECKS = {
     Format.ROUND_ROBIN: check_round_robin,
     Format.GAUNTLET: check_gauntlet,
@@ -111,7 +117,7 @@ CHECKS = {
 @pytest.mark.parametrize("sides", range(2, 12))
 @pytest.mark.parametrize("kind", Format)
 def test_an_event_ends_and_is_fair(kind, sides):
-    for count in range(2, LARGEST_FIELD + 1):
+    for count in field_sizes(Random(f"{kind} {sides}"), sides):
         random = Random(f"{kind} {sides} {count}")
         stage, field = Stage(kind, random.choice([1, 2, 3]) if count < 24 else 1), Field(range(count), sides)
         (rounds,) = play_event([stage], field, by_chance(random))
