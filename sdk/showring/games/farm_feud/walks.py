@@ -1,5 +1,6 @@
 """Farm Feud's board, and the ways across it."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from showring.games.grids import Grid
@@ -14,6 +15,13 @@ EVERYWHERE: Squares = (1 << len(GRID.squares)) - 1
 _WIDTH = GRID.width
 _LEFT_EDGE = sum(1 << square for square in GRID.squares if not square % _WIDTH)
 _NOT_LEFT, _NOT_RIGHT = EVERYWHERE & ~_LEFT_EDGE, EVERYWHERE & ~(_LEFT_EDGE << _WIDTH - 1)
+#: For each of a horse's steps, its shift and where it may land. Opposite steps are equally far from the two ends.
+_STRIDES = [
+    (up * _WIDTH + across, landings)
+    for up in (-1, 0, 1)
+    for across, landings in ((-1, _NOT_RIGHT), (0, EVERYWHERE), (1, _NOT_LEFT))
+    if up or across
+]
 _STEPS = {
     mounted: [[(near, 1 << near) for near in nears] for nears in neighbours]
     for mounted, neighbours in ((False, GRID.beside), (True, GRID.around))
@@ -60,3 +68,38 @@ def room(start: int, open_squares: Squares) -> Squares:
     while (further := reached | beside(reached) & open_squares) != reached:
         reached = further
     return reached
+
+
+@lru_cache(maxsize=4096)
+def quick_ride(start: int, open_squares: Squares) -> tuple[Squares, ...]:
+    """As `quick_reach`, on a horse."""
+    open_squares &= ~(1 << start)
+    # By direction, the squares that a ride has just entered, and those that it has entered from two directions.
+    entered, once, twice = [0] * len(_STRIDES), 1 << start, 0
+    reach = []
+    for _ in range(5):
+        leaving = [twice | once & ~squares for squares in reversed(entered)]
+        entered, once, twice = [], 0, 0
+        for squares, (stride, landings) in zip(leaving, _STRIDES, strict=True):
+            squares = (squares << stride if stride > 0 else squares >> -stride) & landings & open_squares
+            entered.append(squares)
+            twice |= once & squares
+            once |= squares
+        reach.append(once)
+    return tuple(reach)
+
+
+@lru_cache(maxsize=4096)
+def riding_room(start: int, open_squares: Squares) -> Squares:
+    """As `room`, on a horse."""
+    reached, before = 1 << start, 0
+    while reached != before:
+        before, row = reached, reached | reached << 1 & _NOT_LEFT | reached >> 1 & _NOT_RIGHT
+        reached |= (row | row << _WIDTH | row >> _WIDTH) & open_squares
+    return reached
+
+
+def each(squares: Squares) -> Iterator[int]:
+    while squares:
+        yield (squares & -squares).bit_length() - 1
+        squares &= squares - 1

@@ -1,7 +1,4 @@
-"""Farm Feud: weigh each whole turn against the rival's best answer with every card that it may hold.
-
-It never builds: a windmill and a ditch cost two rifles, and a dry farm seldom runs out of land to work.
-"""
+"""Farm Feud at the least effort: judge each turn as it leaves the position, and never build. `search` plays so."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,11 +6,11 @@ from math import comb
 from typing import NamedTuple
 
 from showring.bot import Turn
-from showring.bots.champion.strategy import Strategy, within
+from showring.bots.champion.strategy import Strategy
 from showring.games.cards import without
 from showring.games.farm_feud.frontier import CROPS, PRICE
 from showring.games.farm_feud.rules import CARDS, HAND_SIZE, TURN_CAP, frontier_of
-from showring.games.farm_feud.walks import CENTRE, EVERYWHERE, GRID, Squares, beside, quick_reach, room, walk_ends
+from showring.games.farm_feud.walks import CENTRE, EVERYWHERE, GRID, Squares, beside, each, quick_reach, room, walk_ends
 
 WIN = 60.0
 NUMBERS = range(1, 6)
@@ -37,7 +34,9 @@ class Plan(NamedTuple):
     extra: float = 0
 
 
-class FarmFeudChampion(Strategy):
+class Glance(Strategy):
+    """For any decision but the choice of a crop."""
+
     # In squares of land.
     coin = 0.33
     #: For a first rifle in reserve, and a second.
@@ -52,16 +51,11 @@ class FarmFeudChampion(Strategy):
     cramped = 25.0
     #: Against each number on the cards kept, since the long ones are hard to play.
     long_card = 0.02
-    #: What the rival's best answer weighs, beside the position as it is left.
-    foresight = 0.7
 
     def choose(self, turn: Turn) -> str:
-        if turn.view["stage"] == "plant":
-            return "plant tomato" if turn.view["turn"] < TURN_CAP - 30 else "plant corn"
         feud = _Feud(self, turn)
-        plans = sorted(feud.plans(), key=lambda plan: feud.glance(plan) + turn.random.random() / 100, reverse=True)
-        weighed = within(self.budget(turn, 8), plans)
-        action = max(weighed, key=feud.worth).actions[0] if plans else ""
+        best = max(feud.plans(), key=lambda plan: feud.glance(plan) + turn.random.random() / 100, default=None)
+        action = best.actions[0] if best else ""
         if action.startswith("shoot") and action not in turn.legal_actions:
             action = "buy rifle"
         if action in turn.legal_actions:
@@ -70,7 +64,7 @@ class FarmFeudChampion(Strategy):
 
 
 class _Feud:
-    def __init__(self, weights: FarmFeudChampion, turn: Turn) -> None:
+    def __init__(self, weights: Glance, turn: Turn) -> None:
         view, self.weights, self.frontier = turn.view, weights, frontier_of(turn.view)
         self.own, self.rival = self._side(turn.seat), self._side(1 - turn.seat)
         self.ground = EVERYWHERE - sum(1 << square for square in self.frontier.ditches)
@@ -134,39 +128,6 @@ class _Feud:
     def glance(self, plan: Plan) -> float:
         return plan.extra + self._lead(plan.own, plan.rival) - WIN * self._peril(plan)
 
-    def worth(self, plan: Plan) -> float:
-        if plan.extra >= WIN:
-            return plan.extra
-        own, rival, weights = plan.own, plan.rival, self.weights
-        after: dict[int, float] = {}
-        answers = []
-        for number, ends in zip(NUMBERS, quick_reach(rival.at, self.ground & ~own.land), strict=True):
-            for square in _each(ends):
-                if square not in after:
-                    after[square] = self._after_the_answer(plan, square)
-            answers.append((min((after[square] for square in _each(ends)), default=WIN), number))
-        expected, numbers, chance_before = 0.0, [], 0.0
-        for worth, number in sorted(answers):  # the rival plays the best card that it holds
-            numbers.append(number)
-            chance = self._rival_holds_one_of(numbers)
-            expected, chance_before = expected + (chance - chance_before) * worth, chance
-        blend = weights.foresight * expected + (1 - weights.foresight) * self._lead(own, rival)
-        return plan.extra + blend - WIN * self._peril(plan)
-
-    def _after_the_answer(self, plan: Plan, square: int) -> float:
-        rival, work = self._arrived(plan.rival, square)
-        positions = [(plan.own, rival)]
-        if rival.coins >= PRICE:
-            targets = _each(beside(1 << square) & plan.own.land & ~(1 << plan.own.at))
-            positions += [_raided(rival, plan.own, target)[::-1] for target in targets]
-        return min(self._on_our_turn(own, rival, plan.kept) for own, rival in positions) - work
-
-    def _on_our_turn(self, own: Side, rival: Side, kept: Sequence[int]) -> float:
-        walks = [n for n, ends in zip(NUMBERS, quick_reach(own.at, self.ground & ~rival.land), strict=True) if ends]
-        shots = self._deadly_cards(own, rival)
-        stuck = (1 - self._we_hold_one_of(walks, kept)) / (1 + 3 * (own.coins >= PRICE))
-        return self._lead(own, rival) + WIN * (self._we_hold_one_of(shots, kept) - stuck)
-
     def _peril(self, plan: Plan) -> float:
         if plan.extra >= WIN:
             return 0
@@ -182,7 +143,7 @@ class _Feud:
         if is_armed and stands >> hunter.at & 1:
             return list(NUMBERS)
         if not is_armed:
-            stands = sum(1 << at for at in _each(stands & hunter.land) if self._arrived(hunter, at)[0].coins >= PRICE)
+            stands = sum(1 << at for at in each(stands & hunter.land) if self._arrived(hunter, at)[0].coins >= PRICE)
         open_squares = self.ground & ~prey.land
         if hunter.coins >= 2 * PRICE:
             open_squares |= self.ground & beside(1 << hunter.at)
@@ -194,11 +155,6 @@ class _Feud:
             return float(bool(numbers))
         unknown, total = HAND_SIZE - len(self.rival_holds), self.unseen.total() - len(self.rival_holds)
         return 1 - comb(total - sum(self.unseen[number] for number in set(numbers)), unknown) / comb(total, unknown)
-
-    def _we_hold_one_of(self, numbers: Sequence[int], kept: Sequence[int]) -> float:
-        if not numbers or any(card in numbers for card in kept):
-            return float(bool(numbers))
-        return 0 if len(kept) == HAND_SIZE else len(numbers) / len(NUMBERS)
 
     def _lead(self, own: Side, rival: Side) -> float:
         ours, theirs = room(own.at, self.ground & ~rival.land), room(rival.at, self.ground & ~own.land)
@@ -223,9 +179,3 @@ class _Feud:
 def _raided(raider: Side, victim: Side, square: int) -> tuple[Side, Side]:
     taken = 1 << square
     return Side(raider.at, raider.land | taken, raider.coins - PRICE), victim._replace(land=victim.land & ~taken)
-
-
-def _each(squares: Squares) -> Iterator[int]:
-    while squares:
-        yield (squares & -squares).bit_length() - 1
-        squares &= squares - 1
