@@ -68,9 +68,9 @@ def read(view: FarmFeudView) -> tuple[Setting, Position]:
     sides = [
         _side(frontier, seat, view["hand"] if seat == view["seat"] else rival_holds) for seat in (mover, 1 - mover)
     ]
+    pays = {square: CROPS[land.crop][1] for square, land in frontier.land.items() if land.crop}
     paying = tuple(
-        EVERYWHERE & ~_squares(frontier, lambda land: land.crop is not None and CROPS[land.crop][1] < coins)  # noqa: B023
-        for coins in range(BEST_PAY + 1)
+        EVERYWHERE - sum(1 << square for square, pay in pays.items() if pay < coins) for coins in range(BEST_PAY + 1)
     )
     ground = EVERYWHERE - sum(1 << square for square in frontier.ditches)
     position = Position(sides[0], sides[1], _growth(frontier), TURN_CAP + 1 - view["turn"])
@@ -100,11 +100,9 @@ def _growth(frontier: Frontier) -> Growth:
 
 
 def _odds(held: Sequence[int], unseen: Sequence[int]) -> list[float]:
-    unknown, odds = HAND_SIZE - len(held), []
-    for numbers in range(ANY_NUMBER + 1):
-        if any(numbers >> card - 1 & 1 for card in held):
-            odds.append(1.0)
-        else:
-            others = sum(not numbers >> card - 1 & 1 for card in unseen)
-            odds.append(1 - comb(others, unknown) / comb(len(unseen), unknown))
-    return odds
+    others = [len(unseen)]  # by `Numbers`, the unseen cards with none of them
+    for count in map(unseen.count, NUMBERS):
+        others += [cards - count for cards in others]
+    sure, unknown = sum({1 << card - 1 for card in held}), HAND_SIZE - len(held)
+    hands = comb(len(unseen), unknown)
+    return [1.0 if numbers & sure else 1 - comb(cards, unknown) / hands for numbers, cards in enumerate(others)]

@@ -1,4 +1,4 @@
-"""Farmer's Fields: guess how hotly each square will be sought, and pick the region that should bear most."""
+"""Farmer's Fields at the least effort: the best of a few regions, drawn by lot. `search` plays so."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,7 +12,9 @@ from showring.games.farmers_fields.fields import squares_under as under
 SIZES = sorted(set(SIZE.values()))
 
 
-class FarmersFieldsChampion(Strategy):
+class Glance(Strategy):
+    """For picks only."""
+
     #: What its second crop is worth beside its first, and what its third costs.
     second_crop = 0.15
     third_crop = 0.1
@@ -28,8 +30,6 @@ class FarmersFieldsChampion(Strategy):
 
     def choose(self, turn: Turn) -> str:
         view = turn.view
-        if not view["phase"].endswith("pick"):
-            return turn.game.rule_of_thumb(view, turn.legal_actions, turn.random)
         land, picked = land_of(view["fields"]), under(view["own"]["picks"])
         regions = {action: REGIONS[action] for action in turn.legal_actions[:-1]}
         regions = {action: r for action, r in regions.items() if STONE not in map(land.__getitem__, r.squares)}
