@@ -101,7 +101,9 @@ def _reaching(reach: Sequence[Squares], squares: Squares) -> Numbers:
     )
 
 
-def _features(setting: Setting, position: Position, own: Side, ours: _Range, rival: Side, theirs: _Range) -> list[float]:
+def _features(
+    setting: Setting, position: Position, own: Side, ours: _Range, rival: Side, theirs: _Range
+) -> list[float]:
     three_more, two_more, one_more, finished, barren = position.growth
     odds, reach, coins, held = setting.odds(own.held), ours.reach, own.coins, own.held
     unsettled = setting.ground & ~(own.land | rival.land | 1 << CENTRE)

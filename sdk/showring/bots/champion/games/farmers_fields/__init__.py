@@ -91,7 +91,10 @@ class FarmersFieldsChampion(Strategy):
 
     def _best_pick(self, turn: Turn, land: Land, fans: Mapping[str, float], chances: BySize) -> str:
         own = turn.view["own"]
-        held, picked = {letter: float(own["total"][crop]) for letter, crop in CROPS.items()}, squares_under(own["picks"])
+        held, picked = (
+            {letter: float(own["total"][crop]) for letter, crop in CROPS.items()},
+            squares_under(own["picks"]),
+        )
         for square in picked:
             if land[square] in held:
                 held[land[square]] += chances[len(picked)][square]
