@@ -8,7 +8,7 @@ from showring.bots.champion.games.farm_feud.turns import endings, plans
 from showring.bots.champion.strategy import Strategy
 from showring.games.farm_feud.rules import TURN_CAP
 
-POSITIONS = 2000
+POSITIONS = 1500
 #: With this effort or less it doesn't search.
 GLANCING = 0.1
 

@@ -104,6 +104,7 @@ def _reaching(reach: Sequence[Squares], squares: Squares) -> Numbers:
 def _features(
     setting: Setting, position: Position, own: Side, ours: _Range, rival: Side, theirs: _Range
 ) -> list[float]:
+    """One farmer's. `weights.WEIGHTS` names them, in the same order."""
     three_more, two_more, one_more, finished, barren = position.growth
     odds, reach, coins, held = setting.odds(own.held), ours.reach, own.coins, own.held
     unsettled = setting.ground & ~(own.land | rival.land | 1 << CENTRE)
@@ -113,8 +114,8 @@ def _features(
     # What the rival could close with its next turn.
     closable = theirs.ends & unsettled | theirs.covered
     exits = reach[0].bit_count()
-    # The bare risk of being penned is far smaller with a rifle to open the way.
-    frail = 0.0 if armed else 1.0
+    # The risk of being penned in is far smaller with a rifle to open the way.
+    unarmed = 0.0 if armed else 1.0
     saved = min(coins, 3 * PRICE) / (3 * PRICE)
     features: list[float] = [
         own.land.bit_count() / 5,
@@ -122,17 +123,17 @@ def _features(
         (ours.room & unsettled).bit_count() / 5,
         (ours.room & unsettled & ~theirs.room).bit_count() / 5,
         log(squares),
-        frail * 5 / (squares + 2),
+        unarmed * 5 / (squares + 2),
         sqrt(ours.ends.bit_count()),
         1 - odds[free],
         1 - odds[ours.playable],
-        frail * (5 - free.bit_count()) / 2,
-        frail * (exits == 1),
-        frail * (exits == 1 and reach[0] & closable > 0),
-        frail * (reach[1].bit_count() == 1 and reach[1] & closable > 0),
-        frail * (1 - odds[_reaching(reach, ~closable)]),
+        unarmed * (5 - free.bit_count()) / 2,
+        unarmed * (exits == 1),
+        unarmed * (exits == 1 and reach[0] & closable > 0),
+        unarmed * (reach[1].bit_count() == 1 and reach[1] & closable > 0),
+        unarmed * (1 - odds[_reaching(reach, ~closable)]),
         (sum(held) - 3 * len(held)) / 3,
-        frail * (sum(held) - 3 * len(held)) * 3 / (squares + 2),
+        unarmed * (sum(held) - 3 * len(held)) * 3 / (squares + 2),
         len(held) - len(set(held)),
         saved,
         saved * saved,

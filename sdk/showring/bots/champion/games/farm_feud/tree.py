@@ -11,6 +11,8 @@ from showring.bots.champion.games.farm_feud.turns import Plan, plans
 
 #: Each turn draws a chance this far towards a half, so that a win is taken soon and a loss put off.
 DELAY = 0.002
+#: Keeps other turns in question when the best seems sure to win or lose.
+LEAST_DOUBT = 0.02
 
 
 @dataclass(slots=True)
@@ -64,7 +66,8 @@ class Tree:
     def _most_telling(self, nodes: list[Node], position: Position) -> Node:
         """Visits are shared out by the chance that a turn is played, were each a little better than it seems."""
         odds, best = self.setting.odds(position.mover.held), nodes[0].chance
-        margin = self.curiosity * (0.02 + best * (1 - best)) * sqrt(1 + sum(node.visits for node in nodes)) ** 0.5
+        doubt = LEAST_DOUBT + best * (1 - best)
+        margin = self.curiosity * doubt * (1 + sum(node.visits for node in nodes)) ** 0.25
         hopeful = sorted(nodes, key=lambda node: node.chance + margin / sqrt(1 + node.visits), reverse=True)
         chosen, most, numbers = hopeful[0], 0.0, 0
         for node in hopeful:

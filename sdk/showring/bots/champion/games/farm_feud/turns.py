@@ -39,8 +39,8 @@ def plans(setting: Setting, position: Position, exact: bool = False) -> Iterator
     hands = _hands_after(mover.held)
     tried = [0] * len(NUMBERS)
     for chores, own, rival in _openings(mover, waiter, growth):
-        # A chore that opens no new walk can wait until the move is made, or could have ended the last turn.
         reach = _reach(own, setting.ground & ~rival.land, exact)
+        # A chore comes first only to open a new walk. Otherwise it could have ended the last turn.
         fresh = [ends & ~before for ends, before in zip(reach, tried, strict=True)]
         if not chores:
             tried = list(reach)
