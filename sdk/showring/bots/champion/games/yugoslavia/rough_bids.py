@@ -1,13 +1,12 @@
-"""Yugoslavia: value each estate, and solve the round's two auctions backwards from the last word."""
+"""The bids of `search`: the round is solved on rough estimates, as if every rival knew what this seat knows."""
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import combinations, permutations, product
+from itertools import product
 from math import sqrt
 
 from showring.bot import Turn
-from showring.bots.champion.strategy import Strategy, best_action
 from showring.games.auctions import PASS
 from showring.games.rng import Rng
 from showring.games.yugoslavia.land import GRID, GROWS_ON, INCOME, SOILS, STRANDED, areas
@@ -15,46 +14,26 @@ from showring.games.yugoslavia.rules import YugoslaviaState
 
 #: No tile is worth more.
 HIGHEST_BID = 9
-CHAINS_WEIGHED = 6
+#: The share of its income that an idle tile or counter is expected to earn, and each further one against the last.
+IDLE_TILE, IDLE_COUNTER, GLUT = 0.55, 0.5, 0.55
+#: The rounds that pass before it finds its other half.
+WAIT = 1.0
+#: In cash a round: for each free tile that would join two areas, and for free tiles beside the estate.
+BRIDGE, FRONTIER = 0.2, 0.12
+#: What cash weighs in the rivals' bids, and what their gains weigh against its own.
+RIVALS_THRIFT, SPITE = 1.5, 0.25
 
 #: By seat, in cash.
 Gains = Sequence[float]
 
 
-class YugoslaviaChampion(Strategy):
-    #: The share of its income that an idle tile or counter is expected to earn, and each further one against the last.
-    idle_tile = 0.55
-    idle_counter = 0.5
-    glut = 0.55
-    #: The rounds that pass before it finds its other half.
-    wait = 1.0
-    #: What an area's fee weighs, and by how much less for each free tile that would join two areas.
-    fee = 1.0
-    bridge = 0.2
-    #: In cash a round, for free tiles beside the estate.
-    frontier = 0.12
-    #: What cash weighs in its own bids and in its rivals', and what their gains weigh against its own.
-    thrift = 1.0
-    rivals_thrift = 1.5
-    spite = 0.25
-
-    def choose(self, turn: Turn) -> str:
-        if turn.view["phase"] in ("plant", "sell"):
-            return turn.game.rule_of_thumb(turn.view, turn.legal_actions, turn.random)
-        outlook = _Round(self, turn)
-        match turn.view["phase"]:
-            case "take":
-                return best_action(turn, lambda _, crop: outlook.estate(turn.seat, (), crop))
-            case "choose":
-                return best_action(turn, lambda _, *names: outlook.worth_of_selling(_tiles(names)))
-            case "look":
-                return outlook.best_look(turn.legal_actions)
-        return outlook.best_bid()
+def rough_bid(turn: Turn) -> str:
+    return _Round(turn).best_bid()
 
 
 class _Round:
-    def __init__(self, weights: YugoslaviaChampion, turn: Turn) -> None:
-        self.weights, self.seat = weights, turn.seat
+    def __init__(self, turn: Turn) -> None:
+        self.seat = turn.seat
         self.state = state = YugoslaviaState.from_view(turn.view, Rng(0))
         self.order = [(state.active + step) % state.seats for step in range(state.seats)]
         self.lands = [state.land(seat) for seat in range(state.seats)]
@@ -63,20 +42,6 @@ class _Round:
         self.free = frozenset(GRID.squares) - state.owner.keys()
         self.rounds = 1 + max(len(self.free) - (len(state.lots) or 2) - STRANDED, 0) / 2
         self.estate, self.harvests = cache(self._estate), cache(self._harvests)
-
-    def best_look(self, looks: Sequence[str]) -> str:
-        def own_gain(look: str) -> float:
-            return max(self.estate(self.seat, pair, None) for pair in combinations(_tiles(look.split()[1:]), 2))
-
-        def worth(look: str) -> float:
-            pairs = permutations(_tiles(look.split()[1:]), 2)
-            return max(map(selling, pairs)) + own_gain(look) / 100
-
-        selling = cache(self.worth_of_selling)
-        return max(sorted(looks, key=own_gain)[-CHAINS_WEIGHED:], key=worth)
-
-    def worth_of_selling(self, lots: tuple[int, ...]) -> float:
-        return self._liking(self.seat, self._auctions(lots, ())[0])
 
     def best_bid(self) -> str:
         auction = self.state.auction
@@ -95,7 +60,7 @@ class _Round:
         @cache
         def speak(place: int, price: int, leader: int) -> tuple[Gains, int]:
             if place == len(self.order):
-                cost = price * (self.weights.thrift if leader == self.seat else self.weights.rivals_thrift)
+                cost = price * (1 if leader == self.seat else RIVALS_THRIFT)
                 return [gain - cost * (seat == leader) for seat, gain in enumerate(if_won(leader))], 0
             seat = self.order[place]
             best, best_bid = speak(place + 1, price, leader)[0], 0
@@ -122,17 +87,17 @@ class _Round:
         return gains
 
     def _liking(self, seat: int, gains: Gains) -> float:
-        return gains[seat] - (self.weights.spite * (sum(gains) - gains[seat]) if seat == self.seat else 0)
+        return gains[seat] - (SPITE * (sum(gains) - gains[seat]) if seat == self.seat else 0)
 
     def _estate(self, seat: int, won: tuple[int, ...], crop: str | None) -> float:
         """What a seat will earn by the end, less its fees, with these tiles and this counter added."""
-        weights, land = self.weights, frozenset((*self.lands[seat], *won))
+        land = frozenset((*self.lands[seat], *won))
         pieces, frontier = _shape(land)
         open_sides = [joins for tile, joins in frontier if tile in self.free]
         bridges = min(sum(open_sides), max(pieces - 1, 0))
-        later = weights.bridge * bridges + weights.frontier * sqrt(len(open_sides))
+        later = BRIDGE * bridges + FRONTIER * sqrt(len(open_sides))
         soils = tuple(self.known[tile] for tile in won)
-        return self.harvests(seat, soils, crop) - weights.fee * pieces * self.rounds + later * (self.rounds - 1)
+        return self.harvests(seat, soils, crop) - pieces * self.rounds + later * (self.rounds - 1)
 
     def _harvests(self, seat: int, soils: tuple[str | None, ...], crop: str | None) -> float:
         counters, total = self.state.all_counters(seat) + [crop] * bool(crop), 0.0
@@ -145,21 +110,17 @@ class _Round:
         return total
 
     def _income(self, idle: list[str], counters: list[str]) -> float:
-        weights, paired, hopes = self.weights, 0, []
+        paired, hopes = 0, []
         for crop in sorted(counters, key=INCOME.__getitem__, reverse=True):
             if soil := next((soil for soil in GROWS_ON[crop] if soil in idle), None):
                 idle.remove(soil)
                 paired += INCOME[crop]
             else:
-                hopes.append(weights.idle_counter * (2 + INCOME[crop] / 4))
-        tiles = [weights.idle_tile * {"poor": 1.6, "average": 2.7, "rich": 3.5}[soil] for soil in idle]
-        hope = sum(h * weights.glut**n for idlers in (hopes, tiles) for n, h in enumerate(sorted(idlers, reverse=True)))
+                hopes.append(IDLE_COUNTER * (2 + INCOME[crop] / 4))
+        tiles = [IDLE_TILE * {"poor": 1.6, "average": 2.7, "rich": 3.5}[soil] for soil in idle]
+        hope = sum(h * GLUT**n for idlers in (hopes, tiles) for n, h in enumerate(sorted(idlers, reverse=True)))
         # A pair bears at once, and then every other round.
-        return (paired * (self.rounds + 0.5) + hope * max(self.rounds + 0.5 - weights.wait, 0)) / 2
-
-
-def _tiles(names: Sequence[str]) -> tuple[int, ...]:
-    return tuple(GRID.by_name[name] for name in names)
+        return (paired * (self.rounds + 0.5) + hope * max(self.rounds + 0.5 - WAIT, 0)) / 2
 
 
 @lru_cache(maxsize=4096)
