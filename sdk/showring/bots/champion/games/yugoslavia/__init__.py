@@ -1,4 +1,4 @@
-"""Yugoslavia: value each estate, and solve the round's two auctions against rivals who know only what they have seen."""
+"""Yugoslavia: value each estate, and solve the round's auctions against rivals who know only what they have seen."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -13,7 +13,7 @@ from showring.bots.champion.strategy import Strategy, best_action, within
 from showring.games.yugoslavia.land import GRID
 
 CHAINS_WEIGHED = 40
-#: How often the best, second and third pair of a chain is still the one to sell once its soils are seen.
+#: A guess at how often the best, second and third pair of a chain is still the one to sell once its soils are seen.
 PAIR_SHARES = (0.65, 0.25, 0.1)
 
 
