@@ -15,7 +15,7 @@ class Scope(NamedTuple):
 
     #: It is asked when the rule of thumb's action begins with one of these.
     kinds: tuple[str, ...]
-    #: With 0, it looks no further than its own move.
+    #: With 0, it looks no further than its own move, or uses a rougher model where the strategy keeps one.
     effort: float = 1.0
 
 
@@ -25,7 +25,7 @@ SCOPES = {
     "farm-feud": Scope(ALL, 0.1),
     "farmers-fields": Scope(ALL, 0.05),
     "fierce-farmers": Scope(("buy", "sell", "bid", "pass")),
-    "goody-two-shoos": Scope(("play",), 0.1),
+    "goody-two-shoos": Scope(("play",), 0),
     "hickonomics": Scope(("bid",), 0.1),
     "parched": Scope(("choose",)),
     "plant": Scope(ALL, 0),
@@ -33,7 +33,7 @@ SCOPES = {
     "seeds-of-war": Scope(("bid",)),
     "sow-and-grow": Scope(ALL, 0.07),
     "wheat-and-weeds": Scope(("seed", "grow"), 0.1),
-    "yugoslavia": Scope(("bid", "pass")),
+    "yugoslavia": Scope(("bid", "pass"), 0),
 }
 
 

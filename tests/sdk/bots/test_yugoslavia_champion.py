@@ -7,9 +7,10 @@ import pytest
 
 from benchmarks.yugoslavia_weights import Round, fitted
 from showring import Turn, games
-from showring.bots import Champion
+from showring.bots import Champion, Search
 from showring.bots.champion.games.yugoslavia.auction import PASSED, Auction, Bidders
 from showring.bots.champion.games.yugoslavia.outlook import Outlook
+from showring.bots.champion.games.yugoslavia.rough_bids import rough_bid
 from showring.bots.champion.games.yugoslavia.traits import (
     EVERYWHERE,
     areas_of,
@@ -19,6 +20,7 @@ from showring.bots.champion.games.yugoslavia.traits import (
     set_of,
 )
 from showring.games.yugoslavia.land import CHAINS, GRID, areas
+from showring.testing.play import random_play
 from tests.sdk.games.tables import play
 
 GAME, TILE = games.load("yugoslavia"), GRID.by_name
@@ -109,3 +111,15 @@ def test_the_fit_finds_what_a_trait_earns_to_the_end():
     """The first trait marks the last round but one, and the second the last."""
     history = [Round([1, 0], earnings=2), Round([0, 1], earnings=3)]
     assert fitted([history] * 2000) == pytest.approx([5, 3], abs=0.05)
+
+
+def test_search_makes_the_rough_bids_and_the_champion_does_not():
+    turns = []
+    for seed in range(3):
+        state = GAME.start(seed)
+        for _ in random_play(state, seed):
+            if state.phase == "bid" and len(legal := state.legal_actions(seat := state.to_move[0])) > 1:
+                turns.append(Turn(GAME, seat, json.dumps(state.view(seat)), legal, 600, Random(0)))
+    rough = [rough_bid(turn) for turn in turns]
+    assert [Search().act(turn) for turn in turns] == rough
+    assert [Champion().act(turn) for turn in turns] != rough
