@@ -87,7 +87,7 @@ class Database:
         #: Shared with the copies that `with_options` makes, as the engines and the writer's lock are.
         self._until = {"disk is full": -inf, "clock is checked": -inf}
         # SQLite's own wait for its one write lock polls, ever more slowly. Threads of one process queue here instead.
-        self.writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
+        self.writer = threading.Lock()
 
     def __str__(self) -> str:
         """Where it is, without the password."""
@@ -118,7 +118,7 @@ class Database:
     @contextmanager
     def write_once(self) -> Iterator[Connection]:
         """For a write of one statement, which commits by itself in one round trip."""
-        with self.writer, self.read() as connection:
+        with self.writer if self.is_sqlite else nullcontext(), self.read() as connection:
             yield connection
 
     @contextmanager

@@ -1,10 +1,12 @@
 import asyncio
-from contextlib import aclosing
+from contextlib import aclosing, closing
+from math import inf
 
 import pytest
 
 from ladder import limits
-from ladder.store.db.database import DatabaseAway
+from ladder.store.db import journal_writer
+from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.db.journal_writer import JournalWriter
 from ladder.store.matches import journal, matches
 from ladder.store.matches.journal import Commit, Fenced
@@ -48,6 +50,26 @@ def test_the_next_referee_gets_every_entry_once_across_checkpoints_and_repeated_
     with database.read() as connection:
         assert journal.entries_of(connection, stored.id) == entries[:9]
     assert take_over(database, lease, stored.id) == {stored.id: (2, entries[:9])}
+
+
+@pytest.mark.parametrize("whose", ["this process's", "another's"])
+def test_a_commit_that_must_wait_for_a_lock_leaves_the_loop_free(database, live, whose, monkeypatch):
+    monkeypatch.setattr(journal_writer, "HANDOVER_SECONDS", inf)
+    lease, stored, entries = live
+    first, second = (Commit(number, [(stored.id, number, entries[number : number + 1])]) for number in range(2))
+
+    async def use(writer):
+        await journal.append(writer, lease, first)
+        with closing(Database(database.url.render_as_string(hide_password=False))) as other:
+            with (other if whose == "another's" else database).write():
+                waiting = asyncio.create_task(journal.append(writer, lease, second))
+                await asyncio.sleep(0)
+                assert not waiting.done()
+            await waiting
+
+    with_express(database, use)
+    with database.read() as connection:
+        assert journal.entries_of(connection, stored.id) == entries[:2]
 
 
 def test_an_ended_lease_writes_nothing(database, live):
