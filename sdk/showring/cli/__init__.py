@@ -1,5 +1,6 @@
 """The `showring` command. Command modules import heavy things only when they run, so that `--help` is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -30,7 +31,8 @@ ENTRY_POINT_GROUP = "showring.commands"
 _HELP_FLAGS = ["-h", "--help"]
 
 
-def build_app() -> typer.Typer:
+def build_app(wanted: str = "") -> typer.Typer:
+    """Typer is slow to prepare a command, so if one of the SDK's own is wanted, the others are left out."""
     app = typer.Typer(
         help="Bot ladders and tournaments for farm-themed tabletop games.",
         add_completion=False,
@@ -59,9 +61,13 @@ def build_app() -> typer.Typer:
             export.export,
         ],
     }
-    for panel, commands in panels.items():
-        for command in commands:
-            app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(command)
+    named = {command.__name__.rstrip("_"): (command, panel) for panel, listed in panels.items() for command in listed}
+    if wanted in named:
+        app.callback()(lambda: None)  # or Typer would take its one command for the whole program
+        app.command(wanted)(named[wanted][0])
+        return app
+    for name, (command, panel) in named.items():
+        app.command(name, rich_help_panel=panel)(command)
     app.add_typer(tournaments.tournament, name="tournament", rich_help_panel="On a server")
     app.add_typer(competitions.competition, name="competition", rich_help_panel="On a server")
     app.add_typer(leaving.account, name="account", rich_help_panel="On a server")
@@ -71,6 +77,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    gc.freeze()  # what is imported lasts for good, so the collector needn't look through it, even at the end
     # gRPC's own log lines would bury our one-line errors.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # With this on, gRPC now and then aborts a forked child, such as a bot's own or Celery's.
@@ -78,10 +85,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # on Windows, a pipe or a file would get a code page that loses letters
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    command = typer.main.get_command(build_app())
+    arguments = sys.argv[1:] or ["--help"]
+    command = typer.main.get_command(build_app(arguments[0]))
     _show_flags_bare(command)
     try:
-        sys.exit(command(sys.argv[1:] or ["--help"], prog_name="showring", standalone_mode=False))
+        sys.exit(command(arguments, prog_name="showring", standalone_mode=False))
     except typer.TyperException as error:
         _fail(error.format_message(), error.exit_code)
     except ShowringError as error:
