@@ -9,11 +9,11 @@ SHARE = 0.02
 LONGEST_REST = 0.5
 
 
-async def repeat(job: Callable[[], None], rest: float) -> None:
-    """For ever, resting for longer when there is a crowd to visit."""
+async def repeat(job: Callable[[], None], rest: float, is_idle: Callable[[], bool]) -> None:
+    """For ever, resting for longer when there is a crowd to visit, or nobody."""
     took = 0.0
     while True:
-        await asyncio.sleep(max(rest, min(took / SHARE, LONGEST_REST)))
+        await asyncio.sleep(LONGEST_REST if is_idle() else max(rest, min(took / SHARE, LONGEST_REST)))
         began = time.thread_time()
         job()
         took = time.thread_time() - began

@@ -50,7 +50,7 @@ SWEEPS = {
     "matchmake": Sweep(matchmaking.matchmake, 1),
     "announce": Sweep(notices.announce, 2),
     "rate": Sweep(rating.rate, 2),
-    "refit": Sweep(rating.refit, 1),
+    "refit": Sweep(rating.refit, 2),
     "place": Sweep(placing.place, 1),
     "tidy_casual": Sweep(casual.tidy, 5),
     "expire_logs": Sweep(placing.expire_logs, 600),

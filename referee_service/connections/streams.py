@@ -98,7 +98,10 @@ class Streams:
             self.remove(stream)
 
     async def keep_time(self) -> None:
-        await periodic.repeat(self._visit_streams, TIMEKEEPING_SECONDS)
+        def all_doze() -> bool:
+            return all(stream.session.is_dozing for stream in self._streams.values())
+
+        await periodic.repeat(self._visit_streams, TIMEKEEPING_SECONDS, all_doze)
 
     async def check_tokens(self) -> None:
         while True:

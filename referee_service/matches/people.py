@@ -38,7 +38,7 @@ class People:
     async def serve_forever(self) -> None:
         try:
             while True:
-                await self._runner.people_wakeup.wait(LOOK_SECONDS)
+                await self._runner.people_wakeup.wait(LOOK_SECONDS if self._runner.people or self._seated else None)
                 self._seat(self._runner.people)
                 if self._seated:
                     with suppress(DatabaseAway):

@@ -130,7 +130,7 @@ class MatchRunner:
                 match.check_waiting(now, now - before)
                 self._queue(match)
 
-        await periodic.repeat(check_waiting, CHECK_SECONDS)
+        await periodic.repeat(check_waiting, CHECK_SECONDS, lambda: not self._matches)
 
     def _queue(self, match: LiveMatch) -> None:
         """A match is in one commit at a time, and is queued again after it."""

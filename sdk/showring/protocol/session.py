@@ -108,6 +108,10 @@ class Session:
     def is_asking(self) -> bool:
         return any(turn.report is None for turn in self._turns.values())
 
+    @property
+    def is_dozing(self) -> bool:
+        return self._timing.dozes and not self._turns
+
     def knows(self, match_id: int, seat: int) -> bool:
         return (match_id, seat) in self._turns
 
@@ -188,7 +192,7 @@ class Session:
 
     def keep_time(self, now: float) -> None:
         timing = self._timing
-        if timing.dozes and not self._turns:
+        if self.is_dozing:
             self._heard_at = now
             return
         # A bot that has promised heartbeats is late only once it has been heard after its deadline.
