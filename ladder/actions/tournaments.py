@@ -220,7 +220,7 @@ def _halt(connection: Connection, tournament: StoredTournament, **values: object
 
 def _read_definition(connection: Connection, definition_json: str) -> Definition:
     def ladder_setup(game: str, name: str) -> Setup:
-        return ladders.find(connection, bots.ladder_for(connection, game, name)).setup
+        return bots.ladder_for(connection, game, name).setup
 
     return read_definition(values_of(definition_json), clock.now(), ladder_setup)
 

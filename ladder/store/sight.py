@@ -6,6 +6,7 @@ to the public's sight, so code that forgets to ask for its caller's shows too li
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import sqlalchemy as sa
 from sqlalchemy import ColumnElement, Connection
@@ -45,7 +46,11 @@ def of(database: Database) -> Sight:
 
 def visible(connection: Connection, competition_id: ColumnElement[int]) -> ColumnElement[bool]:
     """Whether a row can be seen, from the column that says which competition it belongs to, if any."""
-    sight: Sight = connection.get_execution_options().get("sight", EVERYTHING)
+    return _visible_to(connection.get_execution_options().get("sight", EVERYTHING), competition_id)
+
+
+@lru_cache(256)  # building this costs more than most queries do
+def _visible_to(sight: Sight, competition_id: ColumnElement[int]) -> ColumnElement[bool]:
     if sight.nothing:
         raise Unauthenticated("this server is private; sign in, or give your token")
     if sight.everything:

@@ -147,7 +147,7 @@ def activate(connection: Connection, bot_id: int, version_id: int | None, ladder
     connection.execute(change.values(active_version_id=version_id, ladder=ladder, paused_reason=None))
 
 
-def ladder_for(connection: Connection, game: str, name: str) -> str:
+def ladder_for(connection: Connection, game: str, name: str) -> ladders.Ladder:
     """The ladder that a bot asks to join, if it is one of its game's. A game listed apart may lack its namesake."""
     if is_apart(game) and name in ("", game):
         opened = [ladder.name for ladder in ladders.open_to_all(connection) if ladder.setup.slug == game]
@@ -157,12 +157,12 @@ def ladder_for(connection: Connection, game: str, name: str) -> str:
     ladder = ladders.find(connection, name or game)
     if ladder.setup.slug != game:
         raise Invalid(f"the ladder {ladder.name} is for {ladder.setup.slug}, not {game}")
-    return ladder.name
+    return ladder
 
 
 def ladder_to_join(connection: Connection, bot: Row[Any], name: str) -> ladders.Ladder:
     """A competition's ladder is for its teams' bots, and they play on no other."""
-    ladder = ladders.find(connection, ladder_for(connection, bot.game, name))
+    ladder = ladder_for(connection, bot.game, name)
     if bot.competition_id not in (None, ladder.competition_id):
         raise Denied(f"{bot.full_name} is a team's bot, and plays only on {bot.ladder}")
     if ladder.competition_id not in (None, bot.competition_id):

@@ -21,6 +21,7 @@ from showring.games.catalogue import load_with
 from showring.match import Clock
 from showring.rating.scale import Advantage
 
+_ALL = sa.select(ladders).order_by(ladders.c.name, ladders.c.season)
 _OPEN = ladders.c.closed_at.is_(None)
 
 
@@ -49,8 +50,7 @@ class Ladder:
 
 
 def where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Ladder]:
-    query = sa.select(ladders).where(*conditions, visible(connection, ladders.c.competition_id))
-    rows = connection.execute(query.order_by(ladders.c.name, ladders.c.season)).all()
+    rows = connection.execute(_ALL.where(*conditions, visible(connection, ladders.c.competition_id))).all()
     known = setups.by_id(connection)
     return [
         Ladder(
