@@ -107,6 +107,7 @@ def test_a_repeat_keeps_named_versions_and_takes_the_newest_of_the_rest(ground):
     [
         ({"game": "yugoslavia", "seats": 3, "matches_per_pairing": 4}, ["matches_per_pairing = 6 would"]),
         ({"game": "yugoslavia", "seats": 3, "matches_per_pairing": 3}, []),
+        ({"game": "seeds-of-war"}, ["matches_per_pairing = 2 would"]),
         ({"game": "plant"}, []),
     ],
 )

@@ -22,6 +22,10 @@ class SeedsOfWar(Game):
     search_moves = 100
     playout_moves = 0
 
+    @property
+    def seats_matter(self) -> bool:
+        return True
+
     def start(self, seed: Seed) -> SeedsOfWarState:
         return SeedsOfWarState.dealt(self.seats, Rng(seed))
 
