@@ -160,7 +160,7 @@ def meets_targets(seats: int, seeds: int) -> bool:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=40)
+    parser.add_argument("--seeds", type=int, default=80)
     parser.add_argument("--seats", type=int, choices=TARGETS, nargs="+", default=list(TARGETS))
     arguments = parser.parse_args()
     met = [meets_targets(seats, arguments.seeds) for seats in arguments.seats]

@@ -36,7 +36,7 @@ def meets_targets(shares: Sequence[int], target: float, seeds: int) -> bool:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=40)
+    parser.add_argument("--seeds", type=int, default=80)
     seeds, met = parser.parse_args().seeds, []
     for name, (shares, target) in CASES.items():
         print(f"{name}, {seeds} seeds: matches a bot")
