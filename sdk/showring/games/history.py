@@ -20,5 +20,10 @@ class Step(NamedTuple):
 
     def seen_by(self, witness: int | None) -> list[Seen]:
         """A seat knows its own action in full. None stands for the public."""
-        texts = ((seat, own if seat == witness else self.shown.get(seat)) for seat, own in sorted(self.actions.items()))
-        return [*(Seen(seat, text) for seat, text in texts if text), *(Seen(None, text) for text in self.announced)]
+        items = []
+        for seat in sorted(self.actions):
+            if text := self.actions[seat] if seat == witness else self.shown.get(seat):
+                items.append(Seen(seat, text))
+        if self.announced:
+            items += [Seen(None, text) for text in self.announced]
+        return items
