@@ -20,6 +20,8 @@ LOADS = {
     f"SQLite, {MATCHES_PER_BOT} matches a bot": ("sqlite", MATCHES_PER_BOT),
     f"Postgres and Redis, {MATCHES_PER_BOT} matches a bot": ("postgres", MATCHES_PER_BOT),
 }
+#: A thousand matches that begin together end in waves, so their window is this many times as long.
+WAVES = 3
 
 
 def throughput(run: Run) -> None:
@@ -34,7 +36,7 @@ def throughput(run: Run) -> None:
             with ladder_rig(backend) as rig:
                 empty = rig.disk_bytes()
                 rig.add_bots(BOTS, processes=2, concurrency=concurrency)
-                loads[name].append(rig.throughput(run.seconds))
+                loads[name].append(rig.throughput(run.seconds * (1 if concurrency == 1 else WAVES)))
                 disk[name] = f"{(rig.disk_bytes() - empty) / rig.rated():,.0f}"
     rates |= {name: [load.moves_a_second for load in own] for name, own in loads.items()}
     baselines = [name for name in rates if name not in LOADS]
