@@ -18,7 +18,7 @@ from rig.waiting import free_port, is_listening
 class Postgres(Process):
     stop_signal = signal.SIGINT  # SIGTERM would wait for its clients to leave
 
-    def __init__(self, *flags: str) -> None:
+    def __init__(self) -> None:
         folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         initdb, postgres = (find_program(name, "postgresql", *folders) for name in ("initdb", "postgres"))
         # Postgres won't run as root, and another user can't reach into root's folders.
@@ -29,7 +29,7 @@ class Postgres(Process):
         data = self._home / "data"
         create = [initdb, "-D", str(data), "-U", "showring", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run(create, user=user, cwd=self._home, check=True, capture_output=True)
-        command = [postgres, "-D", data, "-h", "127.0.0.1", "-p", self.port, "-k", "", "-N", 300, *flags]
+        command = [postgres, "-D", data, "-h", "127.0.0.1", "-p", self.port, "-k", "", "-N", 300]
         super().__init__(command, self._home / "postgres.log", user=user)
 
     def __exit__(self, *_: object) -> None:

@@ -47,7 +47,7 @@ def pytest_runtest_makereport(item, call):
 
 @pytest.fixture(scope="session")
 def postgres():
-    with Postgres("--fsync=off") as running:  # only a power cut would show it
+    with Postgres() as running:
         yield running
 
 

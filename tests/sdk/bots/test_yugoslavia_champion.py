@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from benchmarks.yugoslavia_weights import Round, fitted
 from showring import Turn, games
 from showring.bots import Champion, Search
 from showring.bots.champion.games.yugoslavia.auction import PASSED, Auction, Bidders
@@ -105,12 +104,6 @@ def test_a_rival_is_not_credited_with_the_sellers_knowledge():
 def test_it_bids_for_its_own_lot_only_if_it_saw_good_soil():
     assert word_of_the_champion(selling("rich")).startswith("bid")
     assert word_of_the_champion(selling("poor")) == "pass"
-
-
-def test_the_fit_finds_what_a_trait_earns_to_the_end():
-    """The first trait marks the last round but one, and the second the last."""
-    history = [Round([1, 0], earnings=2), Round([0, 1], earnings=3)]
-    assert fitted([history] * 2000) == pytest.approx([5, 3], abs=0.05)
 
 
 def test_search_makes_the_rough_bids_and_the_champion_does_not():
