@@ -6,6 +6,7 @@ from math import comb
 from typing import NamedTuple
 
 from showring.bot import Turn
+from showring.bots.champion.games.farm_feud.position import NUMBERS
 from showring.bots.champion.strategy import Strategy
 from showring.games.cards import without
 from showring.games.farm_feud.frontier import CROPS, PRICE
@@ -13,7 +14,6 @@ from showring.games.farm_feud.rules import CARDS, HAND_SIZE, TURN_CAP, frontier_
 from showring.games.farm_feud.walks import CENTRE, EVERYWHERE, GRID, Squares, beside, each, quick_reach, room, walk_ends
 
 WIN = 60.0
-NUMBERS = range(1, 6)
 
 
 class Side(NamedTuple):

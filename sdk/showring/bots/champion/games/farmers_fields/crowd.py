@@ -54,12 +54,8 @@ class Crowd:
                 ranked = sorted(pool, key=lambda each: -sum(each[1](gains[len(each[0].squares)])))
                 self._add([region for region, _ in ranked], picks * fans)
         self._passes += 1
-        still_there = [1.0] * len(self.land)
-        for size, sought in self._sought.items():
-            rivals = [count / self._passes for count in sought]
-            self.chances[size] = [there * exp(-n) for there, n in zip(still_there, rivals, strict=True)]
-            still_there = [there * (1 - n * exp(-n)) for there, n in zip(still_there, rivals, strict=True)]
-        self._still_there = still_there
+        rivals = {size: [count / self._passes for count in sought] for size, sought in self._sought.items()}
+        self.chances, self._still_there = chances_among(rivals)
 
     def log_likelihood(self, after: Land, squares: Iterable[int]) -> float:
         """Of what the harvest left on these squares. No square's fate is taken as nearly sure."""
@@ -74,6 +70,15 @@ class Crowd:
             sought = self._sought[region.size]
             for square in region.squares:
                 sought[square] += picks * chance
+
+
+def chances_among(rivals: BySize) -> tuple[BySize, list[float]]:
+    """Given the rivals expected on each square: the chances of getting its crop, and that it outlasts them."""
+    chances, still_there = {}, [1.0] * len(rivals[SIZES[0]])
+    for size, expected in rivals.items():
+        chances[size] = [there * exp(-n) for there, n in zip(still_there, expected, strict=True)]
+        still_there = [there * (1 - n * exp(-n)) for there, n in zip(still_there, expected, strict=True)]
+    return chances, still_there
 
 
 def expected_gains(worths: Sequence[float], chances: BySize) -> BySize:

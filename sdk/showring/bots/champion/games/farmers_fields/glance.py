@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from math import exp
 
 from showring.bot import Turn
+from showring.bots.champion.games.farmers_fields.crowd import SIZES, chances_among
 from showring.bots.champion.strategy import Strategy, within
-from showring.games.farmers_fields.fields import CROPS, EMPTY, FIELDS, REGIONS, SIZE, STONE, Land, Region, land_of
+from showring.games.farmers_fields.fields import CROPS, EMPTY, FIELDS, REGIONS, STONE, Land, Region, land_of
 from showring.games.farmers_fields.fields import squares_under as under
-
-SIZES = sorted(set(SIZE.values()))
 
 
 class Glance(Strategy):
@@ -58,11 +57,7 @@ class Glance(Strategy):
         sought = {size: [0.0] * len(land) for size in SIZES}
         for field in sorted(fields):
             self._add_rivals(sought, land, _REGIONS_IN[field], self.crowd * rivals)
-        chances, still_there = {}, [1.0] * len(land)
-        for size, expected in sought.items():
-            chances[size] = [there * exp(-count) for there, count in zip(still_there, expected, strict=True)]
-            still_there = [there * (1 - n * exp(-n)) for there, n in zip(still_there, expected, strict=True)]
-        return chances
+        return chances_among(sought)[0]
 
     def _add_rivals(self, sought: dict[int, list[float]], land: Land, regions: Sequence[Region], rivals: float) -> None:
         by_letters = defaultdict(list)
