@@ -66,7 +66,8 @@ class Referee:
 
     @property
     def is_ready(self) -> bool:
-        return self._runner is not None and not self._lack
+        """Never while it refuses streams, which it does for a moment after a back end has come back."""
+        return self._runner is not None and not self._lack and not self.streams.refusal
 
     @property
     def _lack(self) -> str | None:
