@@ -1,34 +1,51 @@
 """The `showring` command. Command modules import heavy things only when they run, so that `--help` is quick."""
 
+import atexit
 import gc
 import io
 import os
 import sys
-from collections.abc import Callable
 from importlib.metadata import entry_points
+from pkgutil import resolve_name
 from typing import Any
 
 import typer
 
-from showring.cli import (
-    accounts,
-    challenge,
-    competitions,
-    duel,
-    export,
-    hosting,
-    league,
-    leaving,
-    local,
-    new,
-    online,
-    replays,
-    tournaments,
-)
 from showring.errors import ShowringError
 
 ENTRY_POINT_GROUP = "showring.commands"
 _HELP_FLAGS = ["-h", "--help"]
+_LOCAL, _ONLINE = "On this machine", "On a server"
+#: By name, each command's function and its panel in the help.
+_COMMANDS = {
+    "games": ("local:games", _LOCAL),
+    "rules": ("local:rules", _LOCAL),
+    "new": ("new:new", _LOCAL),
+    "play": ("local:play", _LOCAL),
+    "duel": ("duel:duel", _LOCAL),
+    "league": ("league:league", _LOCAL),
+    "replay": ("replays:replay", _LOCAL),
+    "signup": ("accounts:signup", _ONLINE),
+    "login": ("accounts:login", _ONLINE),
+    "open": ("accounts:open_", _ONLINE),
+    "token": ("accounts:token", _ONLINE),
+    "connect": ("online:connect", _ONLINE),
+    "submit": ("hosting:submit", _ONLINE),
+    "challenge": ("challenge:challenge", _ONLINE),
+    "promote": ("hosting:promote", _ONLINE),
+    "versions": ("hosting:versions", _ONLINE),
+    "rollback": ("hosting:rollback", _ONLINE),
+    "prune": ("hosting:prune", _ONLINE),
+    "retire": ("hosting:retire", _ONLINE),
+    "logs": ("hosting:logs", _ONLINE),
+    "standings": ("online:standings", _ONLINE),
+    "matches": ("online:matches", _ONLINE),
+    "watch": ("online:watch", _ONLINE),
+    "export": ("export:export", _ONLINE),
+}
+_GROUPS = {"tournament": "tournaments", "competition": "competitions", "account": "leaving"}
+#: These only print what a server says, and so leave no bot's file for the collector to close.
+_LOOKUPS = ("standings", "matches", "versions", "logs")
 
 
 def build_app(wanted: str = "") -> typer.Typer:
@@ -39,41 +56,21 @@ def build_app(wanted: str = "") -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": _HELP_FLAGS},
     )
-    panels: dict[str, list[Callable[..., None]]] = {
-        "On this machine": [local.games, local.rules, new.new, local.play, duel.duel, league.league, replays.replay],
-        "On a server": [
-            accounts.signup,
-            accounts.login,
-            accounts.open_,
-            accounts.token,
-            online.connect,
-            hosting.submit,
-            challenge.challenge,
-            hosting.promote,
-            hosting.versions,
-            hosting.rollback,
-            hosting.prune,
-            hosting.retire,
-            hosting.logs,
-            online.standings,
-            online.matches,
-            online.watch,
-            export.export,
-        ],
-    }
-    named = {command.__name__.rstrip("_"): (command, panel) for panel, listed in panels.items() for command in listed}
-    if wanted in named:
+    if wanted in _COMMANDS:
         app.callback()(lambda: None)  # or Typer would take its one command for the whole program
-        app.command(wanted)(named[wanted][0])
+        app.command(wanted)(_imported(_COMMANDS[wanted][0]))
         return app
-    for name, (command, panel) in named.items():
-        app.command(name, rich_help_panel=panel)(command)
-    app.add_typer(tournaments.tournament, name="tournament", rich_help_panel="On a server")
-    app.add_typer(competitions.competition, name="competition", rich_help_panel="On a server")
-    app.add_typer(leaving.account, name="account", rich_help_panel="On a server")
+    for name, (place, panel) in _COMMANDS.items():
+        app.command(name, rich_help_panel=panel)(_imported(place))
+    for name, module in _GROUPS.items():
+        app.add_typer(_imported(f"{module}:{name}"), name=name, rich_help_panel=_ONLINE)
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         app.add_typer(entry.load())
     return app
+
+
+def _imported(place: str) -> Any:
+    return resolve_name(f"{__name__}.{place}")
 
 
 def main() -> None:
@@ -86,6 +83,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     arguments = sys.argv[1:] or ["--help"]
+    if arguments[0] in _LOOKUPS:  # most of their time goes on imports, and on collecting those at the end
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     command = typer.main.get_command(build_app(arguments[0]))
     _show_flags_bare(command)
     try:
