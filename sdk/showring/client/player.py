@@ -35,6 +35,8 @@ class _Seat:
     busy: Lock = field(default_factory=Lock)
     turn: int = 0
     answer: pb.BotEvent | None = None
+    #: Whether the present stream has asked for it. One that hasn't would refuse it.
+    is_asked: bool = False
 
 
 _Thought = tuple[_Seat, int, pb.BotEvent]
@@ -50,6 +52,10 @@ class Player:
 
     def close(self) -> None:
         self._thinkers.close()
+
+    def note_new_stream(self) -> None:
+        for seat in self._seats.values():
+            seat.is_asked = False
 
     def handle(self, event: pb.RefereeEvent) -> None:
         match event.WhichOneof("event"):
@@ -78,6 +84,7 @@ class Player:
         seat = self._seats.get((asked.match_id, asked.seat))
         if seat is None:
             return
+        seat.is_asked = True
         if asked.turn != seat.turn:
             seat.turn, seat.answer = asked.turn, None
             add_seen(seat.history, asked)
@@ -109,7 +116,8 @@ class Player:
         seat, number, answer = thought
         if number == seat.turn:
             seat.answer = answer
-            self._send(answer)
+            if seat.is_asked:
+                self._send(answer)
 
     def _get_up(self, ended: pb.MatchEnded) -> None:
         seat = self._seats.pop((ended.match_id, ended.seat), None)

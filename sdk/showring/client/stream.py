@@ -93,6 +93,7 @@ class BotStream:
     async def _play_on_one_stream(self) -> ServerError | None:
         """Return why another stream is needed, or None if the bot has left."""
         self._outbox, self._beats_left, self._is_welcome = [], UNWELCOMED_BEATS, False
+        self._player.note_new_stream()
         self._send(pb.BotEvent(hello=self._hello))
         async with self._endpoint.open_async(self._attempt) as channel:
             call = RefereeStub(channel).Play(metadata=self._endpoint.metadata)
