@@ -12,6 +12,8 @@ from dashboard.api.ladders import Standing
 SCORES_AVERAGED = 10
 _GRID_STEPS = (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000)
 _MOST_GRID_LINES = 5
+#: The percentage of a chart's width that a version's label takes on a phone.
+_LABEL_WIDTH = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,15 @@ class Chart:
     grid: dict[float, float]
     #: Where another version took over, and its number.
     changes: list[tuple[float, int]]
+
+    @property
+    def labels(self) -> list[tuple[float, int]]:
+        """The changes that there is room to name. Of two that are too close, the later is named."""
+        named: list[tuple[float, int]] = []
+        for place, version in reversed(self.changes):
+            if not named or named[-1][0] - place >= _LABEL_WIDTH:
+                named.append((place, version))
+        return named[::-1]
 
 
 def results_chart(results: Sequence[VersionResult], *, cooperative: bool) -> Chart | None:

@@ -2,6 +2,8 @@
 
 from urllib.parse import urljoin
 
+from dashboard.api.bots import VersionResult
+from dashboard.pages.charts import results_chart
 from ladder.setup import Setup
 from ladder.store.db.database import Lock
 from ladder.store.matches import matches
@@ -109,3 +111,11 @@ def test_head_to_head_links_to_the_matches_that_it_counts(site):
     path = "/bots/plant/owner0/bot"
     links = [urljoin(path, link).partition("#")[0] for link in site.page(path).values("href") if "against" in link]
     assert [listed(site.page(link)) for link in links] == [[met[2], met[0]], [met[1]]]
+
+
+def test_a_chart_marks_every_version_and_names_those_that_there_is_room_for():
+    versions = [1] * 20 + [2] + [3] * 40 + [4] * 40
+    results = [VersionResult(match=1, verdict="win", rank=1, score=1, elo=1500, version=each) for each in versions]
+    chart = results_chart(results, cooperative=False)
+    assert chart.changes == [(20, 2), (21, 3), (61, 4)]
+    assert chart.labels == [(21, 3), (61, 4)]
