@@ -89,9 +89,10 @@ def test_a_node_bot_gets_a_rating(server, shell):
         shell("showring retire --game plant --name seedling", server)
 
 
-def test_the_example_bot_plays(tmp_path):
+@pytest.mark.parametrize("game", ["plant", "parched"])  # in the second, both seats bid at once
+def test_the_example_bot_plays(tmp_path, game):
     (tmp_path / "bot.py").write_text(blocks_under("`Bot` and `Turn`", "python")[0])
-    done = run("play", "plant", "bot.py", "random", "--json", folder=tmp_path)
+    done = run("play", game, "bot.py", "random", "--json", folder=tmp_path)
     assert (done.returncode, '"cause"' in done.stdout, '"ranks"' in done.stdout) == (0, False, True)
 
 
