@@ -22,7 +22,7 @@ NPM_SETTINGS = {
 }
 
 
-def bot_that(deed="pass"):
+def bot_that(deed="pass", in_openings=False):
     """The files of a bot that does a deed on its first turn of a match, and always takes the first legal action."""
     source = f"""
 import os, socket, threading
@@ -30,7 +30,7 @@ from showring import Bot
 
 class Doer(Bot):
     def on_match_start(self, match):
-        self.began = match.id == 0  # a trial's opening in another seat
+        self.began = match.id == 0 and {not in_openings}  # a trial's opening in another seat
 
     def act(self, turn):
         if not self.began:

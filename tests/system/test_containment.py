@@ -55,8 +55,12 @@ def test_a_bot_that_loops_loses_on_time(try_out):
     assert try_out(bot_that("while True: pass"), move_ms=1_000)[0] == "it ran out of time"
 
 
-def test_a_bot_that_hoards_memory_is_stopped(try_out):
-    assert try_out(bot_that(f"hoard = b'x' * (520 << 20); {WAIT}"))[0] == "it used more than 512 MiB of memory"
+@pytest.mark.parametrize("in_openings", [False, True])
+def test_a_bot_that_hoards_memory_is_stopped(try_out, in_openings):
+    assert (
+        try_out(bot_that(f"hoard = b'x' * (520 << 20); {WAIT}", in_openings))[0]
+        == "it used more than 512 MiB of memory"
+    )
 
 
 def test_a_bot_that_floods_its_output_is_stopped_and_little_is_kept(try_out):

@@ -116,7 +116,7 @@ class Supervisor:
                 if monotonic() - self._reported_at > REPORT_SECONDS:
                     self._report_output()
         except BotFault as fault:
-            return fault
+            self._proxy.blame(fault)
         return self._proxy.fault.result()
 
     async def _serve(self, server: PlayServer) -> None:
