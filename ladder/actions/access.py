@@ -1,5 +1,6 @@
 """Who is asking, and whether they may."""
 
+from collections.abc import Collection
 from enum import Enum, auto
 
 from ladder.errors import Denied, Unauthenticated
@@ -27,6 +28,12 @@ _ADVICE = {
 def authenticate(database: Database, token: str) -> Caller:
     with database.read() as connection:
         return accounts.authenticate(connection, token)
+
+
+def holders_of(database: Database, tokens: Collection[str]) -> dict[str, Caller]:
+    """By token, for those that work. `authenticate` says what is wrong with another."""
+    with database.read() as connection:
+        return accounts.holders_of(connection, tokens)
 
 
 def seen_by(database: Database, caller: Caller | None) -> Database:

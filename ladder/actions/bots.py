@@ -15,7 +15,7 @@ from ladder.errors import Denied, NotNow
 from ladder.languages import Offer
 from ladder.store.accounts import bots
 from ladder.store.accounts.accounts import Caller
-from ladder.store.accounts.bots import Admission
+from ladder.store.accounts.bots import Admission, Arrival
 from ladder.store.competitions import members
 from ladder.store.db.database import Database, Lock
 from ladder.store.hosting import bot_logs, bundles, hosts, offers, uploads
@@ -62,12 +62,15 @@ class Log(NamedTuple):
     paused_reason: str
 
 
+def reconnect(database: Database, arrivals: Collection[Arrival]) -> dict[Arrival, Admission]:
+    """`connect` for a crowd, but only for those that have nothing to change."""
+    sound = [each for each in arrivals if len(each.name) <= limits.NAME_LENGTH and each.name.isprintable()]
+    with database.write_once() as connection:
+        return bots.readmit(connection, sound)
+
+
 def connect(database: Database, caller: Caller, name: str, game: str, label: str, ladder: str) -> Admission:
     """Settle which bot and version a new stream plays as."""
-    if all(text.isprintable() for text in (name, game, label, ladder)):  # the rest are refused below
-        with database.write_once() as connection:
-            if returning := bots.readmit(connection, caller, game, name, label, ladder):
-                return returning
     label = limits.clean_text(label, "a version label", limits.LABEL_LENGTH)
     with seen_by(database, caller).write() as connection:
         if caller.bot_id is None:

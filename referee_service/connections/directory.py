@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 
 from ladder.bus import PRESENCE_CHANGED, REFEREES, Bus, BusError, Presence, newest_by_route_key
 from ladder.clock import FairClock
@@ -31,6 +31,8 @@ class Directory:
         self._name, self._bus, self._clock = name, bus, clock
         self._on_arrival = on_arrival
         self._referees: set[str] = set()
+        #: The route keys of `local` and of `remote`, by owner.
+        self._owned_here, self._owned_there = _by_owner(()), _by_owner(())
         self._changed_lobbies: set[str] = set()
         self._troubled_at = clock.now()
         self._cut_off_until = 0.0
@@ -41,17 +43,17 @@ class Directory:
 
     def add(self, presence: Presence) -> None:
         self.local[presence.route_key] = presence
+        self._owned_here[presence.owner_id].add(presence.route_key)
         self._note_change(presence)
 
     def remove(self, presence: Presence) -> None:
         if self.local.get(presence.route_key) is presence:
             del self.local[presence.route_key]
+            self._owned_here[presence.owner_id].discard(presence.route_key)
             self._note_change(presence)
 
     def route_keys_of(self, owner_id: int) -> set[str]:
-        return {
-            p.route_key for streams in (self.local, self.remote) for p in streams.values() if p.owner_id == owner_id
-        }
+        return self._owned_here[owner_id] | self._owned_there[owner_id]
 
     def note_trouble(self) -> None:
         self._troubled_at = self._clock.now()
@@ -100,6 +102,7 @@ class Directory:
             log.warning("Redis is back")
         self.reachable, self.reached_at = True, self._clock.now()
         self._referees, self.remote = set(others), newest_by_route_key(others)
+        self._owned_there = _by_owner(self.remote.values())
         self.crowds = Counter(presence.lobby for streams in (self.local, self.remote) for presence in streams.values())
         for lobby in changed:
             self._on_arrival(lobby)
@@ -113,3 +116,10 @@ class Directory:
     def _note_change(self, presence: Presence) -> None:
         self._changed_lobbies.add(presence.lobby)
         self.wakeup.set()
+
+
+def _by_owner(streams: Iterable[Presence]) -> defaultdict[int, set[str]]:
+    route_keys = defaultdict[int, set[str]](set)
+    for presence in streams:
+        route_keys[presence.owner_id].add(presence.route_key)
+    return route_keys

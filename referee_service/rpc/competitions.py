@@ -14,7 +14,8 @@ from ladder.read_models.competitions import Entry, Person, Summary
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database
 from ladder.tournaments.times import in_iso
-from referee_service.rpc.dispatch import Context, in_thread, token_optional
+from referee_service.rpc.dispatch import Context
+from referee_service.rpc.threads import in_thread
 from showring.v1 import competitions_pb2 as pb
 
 PIECE_BYTES = 256 << 10
@@ -26,13 +27,11 @@ class Competitions:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    @token_optional
     def ListCompetitions(
         self, request: pb.ListCompetitionsRequest, caller: Caller | None
     ) -> pb.ListCompetitionsResponse:
         return pb.ListCompetitionsResponse(competitions=map(_summary, showing.list_all(self._database, caller)))
 
-    @token_optional
     def GetCompetition(self, request: pb.CompetitionRequest, caller: Caller | None) -> pb.Competition:
         return self._whole(caller, request.competition_id)
 

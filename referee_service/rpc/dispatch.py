@@ -3,10 +3,10 @@
 import asyncio
 import inspect
 import logging
-from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from hashlib import sha256
 from ipaddress import IPv4Network, IPv6Network, ip_address
 from time import monotonic
@@ -23,6 +23,7 @@ from ladder.actions import access
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database, DatabaseAway
 from referee_service import metrics
+from referee_service.rpc.threads import Batches, in_thread
 from showring.allowance import Allowances
 from showring.errors import ShowringError
 from showring.protocol.errors import OWN_REFUSAL, StreamError
@@ -32,7 +33,6 @@ log = logging.getLogger(__name__)
 
 Context = grpc.aio.ServicerContext[Any, Any]
 Method = TypeVar("Method", bound=Callable[..., Any])
-Result = TypeVar("Result")
 
 #: A client that reads nothing never takes its status either.
 ABORT_SECONDS = 5
@@ -45,8 +45,6 @@ STATUSES: dict[type[ShowringError], grpc.StatusCode] = {
     errors.OverLimit: grpc.StatusCode.RESOURCE_EXHAUSTED,
 }
 
-# Apart from the referee's own threads, so that a crowd of callers never holds up a commit.
-_threads = ThreadPoolExecutor(6, "rpc")
 #: When the call that is being served reached us, before its token was looked up.
 received_at = ContextVar[float]("received_at")
 
@@ -77,14 +75,11 @@ def token_optional(method: Method) -> Method:
     return method
 
 
-def in_thread(function: Callable[..., Result], *arguments: object) -> Awaitable[Result]:
-    return asyncio.get_running_loop().run_in_executor(_threads, function, *arguments)
-
-
 class Dispatcher:
     def __init__(self, database: Database, trusted_proxies: Sequence[IPv4Network | IPv6Network]) -> None:
         self._database, self._trusted_proxies = database, trusted_proxies
         self._allowances = Allowances(REQUEST_BURST, REQUESTS_PER_SECOND)
+        self._holders = Batches[str, Caller](partial(access.holders_of, database))
 
     def handler_for(self, service: Service) -> grpc.GenericRpcHandler:
         methods = {
@@ -149,7 +144,7 @@ class Dispatcher:
         else:
             self._charge(address, 0)
         try:
-            caller = await in_thread(access.authenticate, self._database, token)
+            caller = await self._holders.find(token) or await in_thread(access.authenticate, self._database, token)
         except (errors.Unauthenticated, errors.Denied):
             self._charge(address)
             if is_token_optional:

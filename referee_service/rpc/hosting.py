@@ -16,8 +16,9 @@ from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database
 from ladder.store.hosting.bundles import UploadLimits
 from referee_service.messages import match_message
-from referee_service.rpc.dispatch import Context, in_thread, public, received_at
+from referee_service.rpc.dispatch import Context, public, received_at
 from referee_service.rpc.rush import CROWD, Rush
+from referee_service.rpc.threads import in_thread
 from showring.v1 import hosting_pb2 as pb
 from showring.v1.ladders_pb2 import MatchRequest
 

@@ -18,7 +18,8 @@ from ladder.store.matches import matches, searching
 from ladder.store.matches.spectator import Frame, Spectator
 from ladder.store.ratings import ladders, ratings
 from referee_service.messages import ladder_message, match_message
-from referee_service.rpc.dispatch import Context, in_thread, token_optional
+from referee_service.rpc.dispatch import Context, token_optional
+from referee_service.rpc.threads import in_thread
 from showring.v1 import ladders_pb2 as pb
 from showring.v1.play_pb2 import Seen
 

@@ -3,18 +3,20 @@
 import asyncio
 import logging
 from contextlib import suppress
+from functools import partial
 
 from ladder import limits
 from ladder.actions import bots
 from ladder.actions.access import Access, require
 from ladder.errors import OverLimit
 from ladder.store.accounts.accounts import Caller, Role
-from ladder.store.accounts.bots import Admission
+from ladder.store.accounts.bots import Admission, Arrival
 from ladder.store.db.database import Database
 from ladder.store.matches import queue
 from referee_service.connections.stream import Stream
 from referee_service.referee import Referee
-from referee_service.rpc.dispatch import Context, in_thread
+from referee_service.rpc.dispatch import Context
+from referee_service.rpc.threads import Batches, in_thread
 from showring.games.catalogue import game_class
 from showring.protocol.errors import ComeBack
 from showring.protocol.limits import HEARTBEAT_SECONDS, LAG_MS
@@ -26,7 +28,7 @@ log = logging.getLogger(__name__)
 
 #: A hosted bot's supervisor is ours, and keeps its clock. This is only a backstop.
 SUPERVISED_LAG_MS = 600_000
-#: A crowd that arrives together queues here, which leaves threads for other calls.
+#: A crowd of new bots queues here, which leaves threads for other calls.
 ADMISSIONS_AT_ONCE = 2
 LEAVING_SECONDS = 0.25
 
@@ -37,6 +39,7 @@ class Play:
     def __init__(self, database: Database, referee: Referee) -> None:
         self._database, self._referee = database, referee
         self._admitting = asyncio.Semaphore(ADMISSIONS_AT_ONCE)
+        self._returning = Batches[Arrival, Admission](partial(bots.reconnect, database))
 
     async def Play(self, requests: object, context: Context, caller: Caller | None) -> None:
         caller = require(caller, Access.ANY_TOKEN)
@@ -82,8 +85,10 @@ class Play:
             return bool(queue.open_matches(connection, bot_id=bot.bot_id))
 
     async def _admit_in_turn(self, hello: pb.Hello, caller: Caller) -> Admission:
+        asked = hello.name, hello.game, hello.version, hello.ladder
+        if returning := await self._returning.find(Arrival(caller, *asked)):
+            return returning
         async with self._admitting:
-            asked = hello.name, hello.game, hello.version, hello.ladder
             return await in_thread(bots.connect, self._database, caller, *asked)
 
     def _open(self, bot: Admission, hello: pb.Hello, caller: Caller, *, is_local: bool) -> Stream:

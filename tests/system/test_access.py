@@ -20,6 +20,8 @@ from showring.v1.tournaments_pb2_grpc import TournamentsStub
 CALLERS = ("nobody", "revoked", "other owner", "bot")
 OK, WHO, NO = "OK", "UNAUTHENTICATED", "PERMISSION_DENIED"
 PUBLIC, ANY_TOKEN, FORBIDDEN = (OK, OK, OK, OK), (WHO, WHO, OK, OK), (WHO, WHO, NO, NO)
+#: A member whose token has lapsed would otherwise be told that there is no such competition.
+NO_BAD_TOKEN = OK, WHO, OK, OK
 #: No token is needed, and the match isn't there.
 PUBLIC_MATCH = ("NOT_FOUND",) * 4, {"match_id": 10**9}
 
@@ -46,8 +48,8 @@ TABLE = {
     "Admin/SetLadderPaused": (FORBIDDEN, {"ladder": "plant", "paused": True}),
     "Admin/StartSeason": (FORBIDDEN, {"ladder": "plant"}),
     "Admin/VoidMatch": (FORBIDDEN, {"match_id": 1}),
-    "Competitions/ListCompetitions": (PUBLIC, {}),
-    "Competitions/GetCompetition": (PUBLIC, COMPETITION),
+    "Competitions/ListCompetitions": (NO_BAD_TOKEN, {}),
+    "Competitions/GetCompetition": (NO_BAD_TOKEN, COMPETITION),
     "Competitions/CreateCompetition": (FORBIDDEN, {"definition_json": json.dumps(COURSE)}),
     "Competitions/UpdateCompetition": (FORBIDDEN, {**COMPETITION, "definition_json": json.dumps(COURSE)}),
     "Competitions/JoinCompetition": (FORBIDDEN, {"invitation": "inv_0"}),

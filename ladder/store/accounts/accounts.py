@@ -21,6 +21,7 @@ TOKEN_PREFIX = "sr_"
 _HOLDERS = (
     sa.select(tokens, accounts.c.name, accounts.c.role, accounts.c.banned).join(accounts).where(~tokens.c.revoked)
 )
+_BY_DIGESTS = _HOLDERS.where(tokens.c.digest.in_(sa.bindparam("digests")))
 
 
 class Role(StrEnum):
@@ -118,12 +119,19 @@ def rotate_token(connection: Connection, account_id: int, bot_id: int | None = N
 
 
 def authenticate(connection: Connection, token: str) -> Caller:
-    row = connection.execute(_HOLDERS.where(tokens.c.digest == digest_of(token))).first()
+    row = connection.execute(_BY_DIGESTS, {"digests": [digest_of(token)]}).first()
     if row is None:
         raise Unauthenticated("the token is wrong or has been revoked; check --token, or run `showring login`")
     if row.banned:
         raise Denied(f"the account {row.name} is banned")
     return _caller(row)
+
+
+def holders_of(connection: Connection, given: Collection[str]) -> dict[str, Caller]:
+    """By token, for those that work."""
+    by_digest = {digest_of(token): token for token in given}
+    rows = connection.execute(_BY_DIGESTS, {"digests": list(by_digest)})
+    return {by_digest[row.digest]: _caller(row) for row in rows if not row.banned}
 
 
 def holder_of(connection: Connection, token: ColumnElement[bool]) -> Caller | None:

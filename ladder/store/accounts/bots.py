@@ -11,6 +11,7 @@ from ladder import clock, limits
 from ladder.bus import Presence, lobby_of, route_key_of
 from ladder.errors import Denied, Invalid, NotFound, NotNow, OverLimit
 from ladder.store.accounts.accounts import Caller, Role
+from ladder.store.db.id_lists import among
 from ladder.store.ratings import ladders
 from ladder.store.sight import visible
 from ladder.store.tables import play
@@ -31,14 +32,33 @@ _NEXT_SESSION = (
     .values(sessions=bots.c.sessions + 1)
     .returning(bots.c.sessions)
 )
-_UNCHANGED = (
-    sa.select(bots.c.id, bots.c.ladder, versions.c.id.label("version_id"), versions.c.number)
-    .join(versions, versions.c.id == bots.c.active_version_id)
-    .where(bots.c.account_id == sa.bindparam("owner"), bots.c.paused_reason.is_(None), versions.c.bundle.is_(None))
-    .where(
-        *(column == sa.bindparam(column.name) for column in (bots.c.game, bots.c.name, bots.c.ladder, versions.c.label))
-    )
+# One that is locked is left out, since waiting for it while holding the others could be a deadlock.
+_UNLOCKED = sa.select(bots.c.id).where(among(bots.c.id)).with_for_update(key_share=True, skip_locked=True)
+_NEXT_SESSIONS = (
+    sa.update(bots)
+    .where(bots.c.id.in_(_UNLOCKED.correlate(None)))
+    .values(sessions=bots.c.sessions + 1)
+    .returning(bots.c.id, bots.c.sessions)
 )
+_DIALLED_IN = (
+    sa.select(
+        *bots.c["id", "account_id", "name", "game", "ladder", "active_version_id"], *versions.c["number", "label"]
+    )
+    .join(versions, versions.c.id == bots.c.active_version_id)
+    .where(bots.c.account_id.in_(sa.bindparam("owners")), bots.c.name.in_(sa.bindparam("names")))
+    .where(bots.c.paused_reason.is_(None), versions.c.bundle.is_(None))
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Arrival:
+    """What one new stream asks to play as."""
+
+    caller: Caller
+    name: str
+    game: str
+    label: str
+    ladder: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,17 +190,24 @@ def ladder_to_join(connection: Connection, bot: Row[Any], name: str) -> ladders.
     return ladder
 
 
-def readmit(connection: Connection, caller: Caller, game: str, name: str, label: str, ladder: str) -> Admission | None:
-    """`admit` for a bot that dials in just as it last did, as all do after a restart. It needs no transaction."""
-    asked = {"owner": caller.account_id, "game": game, "name": name, "label": label, "ladder": ladder or game}
-    bot = connection.execute(_UNCHANGED, asked).first()
-    if bot is None or caller.version_id is not None or caller.bot_id not in (None, bot.id):
-        return None
-    session = connection.execute(_NEXT_SESSION, {"bot": bot.id}).scalar_one()
-    route_key = route_key_of(bot.id, bot.version_id, hosted=False)
-    return Admission(
-        bot.id, bot.version_id, bot.number, f"{caller.account}/{name}", game, bot.ladder, route_key, session
-    )
+def readmit(connection: Connection, arrivals: Collection[Arrival]) -> dict[Arrival, Admission]:
+    """`admit` for those that dial in just as they last did, as all do after a restart. It needs no transaction."""
+    asked = {"owners": list({each.caller.account_id for each in arrivals}), "names": [each.name for each in arrivals]}
+    rows = connection.execute(_DIALLED_IN, asked)
+    known = {(bot.account_id, bot.name, bot.game, bot.label, bot.ladder): bot for bot in rows}
+    returning: dict[int, tuple[Arrival, Row[Any]]] = {}
+    for each in arrivals:
+        bot = known.get((each.caller.account_id, each.name, each.game, each.label, each.ladder or each.game))
+        if bot and each.caller.version_id is None and each.caller.bot_id in (None, bot.id):
+            returning.setdefault(bot.id, (each, bot))  # a second stream needs a later session
+    admitted = {}
+    for bot_id, session in connection.execute(_NEXT_SESSIONS, {"ids": returning}).all() if returning else ():
+        each, bot = returning[bot_id]
+        name, route_key = f"{each.caller.account}/{bot.name}", route_key_of(bot_id, bot.active_version_id, hosted=False)
+        admitted[each] = Admission(
+            bot_id, bot.active_version_id, bot.number, name, bot.game, bot.ladder, route_key, session
+        )
+    return admitted
 
 
 def admit(connection: Connection, bot: Row[Any], hosted_version_id: int | None, label: str, ladder: str) -> Admission:
