@@ -20,8 +20,11 @@ log = logging.getLogger("showring.client")
 #: A stream is quiet for at most two of these, which keeps the protocol's promise with room for lag.
 BEAT_SECONDS = 0.75
 SILENT_BEATS = 7
-#: Before the Welcome, a busy server may still be looking the token up.
+#: Before the Welcome, a busy server may not have taken the call yet.
 UNWELCOMED_BEATS = 14
+#: Each round of the addresses that meets only silence adds as many, up to this many times. Otherwise the back of a
+#: crowd would give up just as its turn came, for ever.
+MOST_PATIENCE = 4
 FIRST_WAIT, LONGEST_WAIT = 0.1, 3.0
 #: Rounds of the addresses before a server that has never answered counts as a wrong address.
 FIRST_TRIES = 5
@@ -52,6 +55,8 @@ class BotStream:
         self._beats_left = 0
         self._wrote = False
         self._attempt = 0
+        #: The streams in a row that were never answered.
+        self._unanswered = 0
         self._is_welcome = False
 
     async def run(self, *, patient: bool = False) -> None:
@@ -92,7 +97,8 @@ class BotStream:
 
     async def _play_on_one_stream(self) -> ServerError | None:
         """Return why another stream is needed, or None if the bot has left."""
-        self._outbox, self._beats_left, self._is_welcome = [], UNWELCOMED_BEATS, False
+        patience = min(MOST_PATIENCE, 1 + self._unanswered // len(self._endpoint.addresses))
+        self._outbox, self._beats_left, self._is_welcome = [], patience * UNWELCOMED_BEATS, False
         self._player.note_new_stream()
         self._send(pb.BotEvent(hello=self._hello))
         async with self._endpoint.open_async(self._attempt) as channel:
@@ -105,6 +111,8 @@ class BotStream:
                     reading.result()
                     if self._hello.leaving:
                         return None
+                elif not self._is_welcome:
+                    self._unanswered += 1
             except grpc.aio.AioRpcError as error:
                 if error.code() not in PASSING_FAULTS:
                     raise self._endpoint.explain(error) from error
@@ -146,7 +154,7 @@ class BotStream:
                 self._send(pb.BotEvent(heartbeat=pb.Heartbeat()))
 
     def _welcomed(self, welcome: pb.Welcome) -> None:
-        self._is_welcome = True
+        self._is_welcome, self._unanswered = True, 0
         if self._hello.leaving:
             return
         log.info("%s (version %d) is on the %s ladder", welcome.bot, welcome.version, welcome.ladder)
