@@ -19,10 +19,11 @@ from showring.games.catalogue import game_class
 _ADD, _ADD_SEAT = sa.insert(matches).returning(matches.c.seed, matches.c.id), sa.insert(seats)
 _COMPETITIONS = sa.select(bots.c.id, bots.c.competition_id).where(bots.c.competition_id.is_not(None), among(bots.c.id))
 _OPEN_IDS = sa.select(matches.c.id).where(matches.c.status.in_(OPEN), matches.c.kind != MatchKind.CASUAL)
-# Hidden from its index by "+ 0", the bot can't tempt the database to walk all of its matches.
+# "IS TRUE" makes the bots a filter. As a join, they would tempt the database to walk all of a bot's matches, or, by a
+# plan made while the tables were small, to read the whole list for each seat.
 _OPEN_BY_BOT = (
     sa.select(seats.c.bot_id, sa.func.count(seats.c.match_id.distinct()))
-    .where(seats.c.match_id.in_(_OPEN_IDS), among(seats.c.bot_id + 0))
+    .where(seats.c.match_id.in_(_OPEN_IDS), among(seats.c.bot_id).is_(True))
     .group_by(seats.c.bot_id)
 )
 
