@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from ipaddress import IPv4Network, IPv6Network
 
 import uvicorn
-import uvloop
 from fastapi import FastAPI
 
+from referee_service.event_loop import EventLoop
 from referee_service.server import RefereeServer
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ STOP_SECONDS = 8.0
 def refereeing(server: RefereeServer, on_failure: Callable[[], None]) -> Iterator[int]:
     """Yields the port, once it is open."""
     port: Future[int] = Future()
-    loop, stop = uvloop.new_event_loop(), asyncio.Event()
+    loop, stop = EventLoop(), asyncio.Event()
 
     def run() -> None:
         try:

@@ -16,6 +16,9 @@ MOVE_SECONDS = Histogram(
 COMMIT_SECONDS = Histogram("showring_commit_seconds", "One commit of the journal, retries included", buckets=_SECONDS)
 FORFEITS = Counter("showring_forfeits_total", "Seats forfeited", ["cause"])
 VOIDS = Counter("showring_voids_total", "Matches voided for a fault of the server's", ["cause"])
+BEHIND_SECONDS = Counter(
+    "showring_behind_seconds_total", "Time for which bots' clocks stopped, as the referee was overloaded"
+)
 TAKEOVERS = Counter("showring_takeovers_total", "Leases ended because their referee had stopped")
 REFUSED_CALLS = Counter("showring_refused_calls_total", "Calls refused, by gRPC status", ["status"])
 

@@ -13,6 +13,12 @@ groups:
         labels: {severity: ticket}
         annotations: {summary: "Faults of the server's keep voiding matches: {{ $labels.cause }}."}
 
+      - alert: RefereeOverloaded
+        expr: rate(showring_behind_seconds_total[5m]) > 0.1
+        for: 5m
+        labels: {severity: ticket}
+        annotations: {summary: "{{ $labels.instance }} can't keep up with its bots, and is stopping their clocks."}
+
       - alert: RatingLag
         expr: max(showring_queue_wait_seconds{queue="rating"}) > 60
         for: 2m

@@ -43,6 +43,19 @@ tests:
           - exp_labels: {severity: ticket, cause: game}
             exp_annotations: {summary: "Faults of the server's keep voiding matches: game."}
 
+  - name: one referee is behind for half of the time, and another only while a crowd arrives
+    interval: 1m
+    input_series:
+      - {series: 'showring_behind_seconds_total{instance="a"}', values: 0+30x10}
+      - {series: 'showring_behind_seconds_total{instance="b"}', values: 0 20x9}
+    alert_rule_test:
+      - {eval_time: 3m, alertname: RefereeOverloaded}
+      - eval_time: 10m
+        alertname: RefereeOverloaded
+        exp_alerts:
+          - exp_labels: {severity: ticket, instance: a}
+            exp_annotations: {summary: "a can't keep up with its bots, and is stopping their clocks."}
+
   - name: the referees stop, and later the dashboard that counts them
     interval: 1m
     input_series:

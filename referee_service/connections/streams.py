@@ -4,6 +4,8 @@ import asyncio
 import logging
 import resource
 from contextlib import suppress
+from random import sample
+from statistics import median
 
 import msgspec
 
@@ -18,18 +20,24 @@ from referee_service.connections.directory import Directory
 from referee_service.connections.relay import Notification, Offer
 from referee_service.connections.stream import Stream
 from showring.protocol.errors import ComeBack, Replaced, Revoked, Silent
+from showring.protocol.limits import LAG_MS
 from showring.protocol.messages import encode
 from showring.v1 import play_pb2 as pb
 
 log = logging.getLogger(__name__)
 
-TIMEKEEPING_SECONDS = 0.1
+#: The usual rest between visits to the streams, and the longest.
+TIMEKEEPING_SECONDS = 0.1, 0.5
 TOKEN_CHECK_SECONDS = 2.0
 
 #: Open files that are kept from bots, for the database, the dashboard and the rest.
 SPARE_FILES = 200
 #: When all guests fall silent within this long, the fault is taken to be ours.
 TOGETHER_SECONDS = 15.0
+#: With this many streams, no one owner can slow the median write by reading slowly.
+CROWD = 2 * limits.STREAMS_PER_OWNER + 1
+#: A turn's way out and its answer's way back must both fit in a move's allowance for lag.
+SLOW_WRITE_SECONDS = LAG_MS / 1000 / 4
 
 
 class Streams:
@@ -39,7 +47,7 @@ class Streams:
         #: Why no stream is taken, for now or for good.
         self.refusal: str | None = None
         self._most_streams = resource.getrlimit(resource.RLIMIT_NOFILE)[0] - SPARE_FILES
-        self._said_full_until = 0.0
+        self._said_full_until, self._visited_at = 0.0, clock.now()
         #: The streams that dial in from outside, and by owner, when one last fell silent.
         self._guests: set[Stream] = set()
         self._fell_silent_at: dict[int, float] = {}
@@ -101,7 +109,7 @@ class Streams:
         def all_doze() -> bool:
             return all(stream.session.is_dozing for stream in self._streams.values())
 
-        await periodic.repeat(self._visit_streams, TIMEKEEPING_SECONDS, all_doze)
+        await periodic.repeat(self._visit_streams, *TIMEKEEPING_SECONDS, all_doze)
 
     async def check_tokens(self) -> None:
         while True:
@@ -131,11 +139,23 @@ class Streams:
             self._fell_silent_at.clear()
 
     def _visit_streams(self) -> None:
-        now = self._clock.now()
+        before, now = self._visited_at, self._clock.now()
+        self._visited_at = now
+        if self._is_behind():
+            self._directory.note_trouble()
+            metrics.BEHIND_SECONDS.inc(now - before)
+            for stream in self._streams.values():
+                stream.session.excuse(now - before, now)
         for route_key, stream in self._streams.items():
             stream.keep_time(now)
             if self._directory.find(route_key) is not stream.presence:
                 stream.close(Replaced())
+
+    def _is_behind(self) -> bool:
+        """Whether messages are queueing inside gRPC, which the fair clock can't see. Answers then wait there too."""
+        if len(streams := list(self._streams.values())) < CROWD:
+            return False
+        return median(stream.session.write_seconds for stream in sample(streams, CROWD)) > SLOW_WRITE_SECONDS
 
     def _lapsed(self, token_ids: set[int]) -> set[int]:
         with self._database.read() as connection:

@@ -20,7 +20,7 @@ from referee_service.messages import setup_message
 from showring.errors import printable
 from showring.games import Outcome
 from showring.match import Cause, Entry, EntryKind, Match, bot_seed
-from showring.protocol.messages import encode, outcome_message
+from showring.protocol.messages import encode, outcome_message, set_seen
 from showring.protocol.session import Question, Report, Verdict
 from showring.v1 import play_pb2 as pb
 
@@ -224,8 +224,9 @@ class LiveMatch:
         asked.legal_actions.extend(state.legal_actions(seat))
         if not asked.legal_actions:
             raise ValueError(f"seat {seat} is to move, and has no legal action")
-        events, seen = (self._match_started[seat], message.SerializeToString()), self._match.history(seat, seen_from)
-        question = Question(self.id, seat, turn, time_left_ms, *events, tuple(seen), seen_from)
+        set_seen(asked, seen_from, seen := tuple(self._match.history(seat, seen_from)))
+        events = self._match_started[seat], message.SerializeToString()
+        question = Question(self.id, seat, turn, time_left_ms, *events, seen, seen_from, holds_seen=True)
         return Offer(route_key, self._relay.name, self.stored.claims, question)
 
     def _introduction(self, seat: int) -> bytes:

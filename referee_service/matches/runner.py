@@ -27,8 +27,10 @@ from showring.protocol.session import Report
 log = logging.getLogger(__name__)
 
 CLAIM_SECONDS = 1.0
-CHECK_SECONDS = 0.25
-CHECKPOINT_SECONDS = 5.0
+#: The usual rest between visits to the matches, and the longest.
+CHECK_SECONDS = 0.25, 2.0
+#: A checkpoint writes every live match, so with thousands of them it comes less often.
+CHECKPOINT_SECONDS, SECONDS_A_MATCH = 5.0, 0.01
 RETRY_SECONDS = 0.25
 
 
@@ -103,7 +105,9 @@ class MatchRunner:
         while True:
             await self._endings.wakeup.wait(CHECKPOINT_SECONDS)
             await self._commit(self._endings)
-            if not self._is_folded and monotonic() - folded_at >= CHECKPOINT_SECONDS:
+            if not self._is_folded and monotonic() - folded_at >= max(
+                CHECKPOINT_SECONDS, SECONDS_A_MATCH * len(self._matches)
+            ):
                 folded_at, self._is_folded = monotonic(), True
                 await self._until_done(lambda: asyncio.to_thread(self._checkpoint))
 
@@ -130,7 +134,7 @@ class MatchRunner:
                 match.check_waiting(now, now - before)
                 self._queue(match)
 
-        await periodic.repeat(check_waiting, CHECK_SECONDS, lambda: not self._matches)
+        await periodic.repeat(check_waiting, *CHECK_SECONDS, lambda: not self._matches)
 
     def _queue(self, match: LiveMatch) -> None:
         """A match is in one commit at a time, and is queued again after it."""

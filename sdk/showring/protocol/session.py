@@ -36,6 +36,8 @@ class Question(msgspec.Struct, array_like=True):
     #: The seat's history from item `seen_from` on, which must cover all that the stream hasn't been sent.
     seen: tuple[Seen, ...] = ()
     seen_from: int = 0
+    #: Whether `event` holds those items already. It is then rewritten only for a stream that needs fewer.
+    holds_seen: bool = False
 
 
 class Verdict(IntEnum):
@@ -94,6 +96,9 @@ class Session:
     def __init__(self, on_report: Callable[[Report], None], timing: Timing, now: float) -> None:
         #: Called when there is something for `take_output`.
         self.on_output: Callable[[], None] = lambda: None
+        #: From the latest message's `take_output` until the adapter came back for more.
+        self.write_seconds = 0.0
+        self._is_writing = False
         self._on_report, self._timing = on_report, timing
         #: The latest turn of each (match, seat).
         self._turns: dict[tuple[int, int], _Turn] = {}
@@ -131,6 +136,12 @@ class Session:
         """A turn that was held begins now."""
         if (turn := self._turns.get((asked.match_id, asked.seat))) and turn.is_held:
             turn.is_held, turn.asked_at = False, now
+
+    def excuse(self, seconds: float, now: float) -> None:
+        """Take the seconds just past off every running clock."""
+        for turn in self._turns.values():
+            if turn.report is None:
+                turn.asked_at = min(turn.asked_at + seconds, now)
 
     def welcome(self, welcome: pb.Welcome) -> None:
         if not self._welcome:
@@ -171,7 +182,10 @@ class Session:
 
     def take_output(self, now: float) -> bytes:
         """All that is waiting, or as much of it as fits in one message. Empty if there is nothing."""
+        if self._is_writing:
+            self.write_seconds = now - self._wrote_at
         count = len(self._outbox)
+        self._is_writing = count > 0
         while count > 1 and sum(map(len, self._outbox[:count])) > limits.MESSAGE_BYTES:
             count //= 2
         message, self._outbox = b"".join(self._outbox[:count]), self._outbox[count:]
@@ -269,7 +283,7 @@ def _with_news(turn: _Turn) -> bytes:
     """The turn's event, with the part of the history that the stream lacks, which then counts as sent."""
     question = turn.question
     start, turn.told = max(turn.told, question.seen_from), question.seen_from + len(question.seen)
-    if not turn.told:
+    if not turn.told or (question.holds_seen and start == question.seen_from):
         return question.event
     message = pb.RefereeMessage.FromString(question.event)
     set_seen(message.events[0].turn, start, question.seen[start - question.seen_from :])

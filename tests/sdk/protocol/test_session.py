@@ -9,7 +9,7 @@ from showring.games.history import Seen
 from showring.match import Cause, Clock, Match
 from showring.protocol import limits
 from showring.protocol.errors import Silent, TooMuch
-from showring.protocol.messages import encode
+from showring.protocol.messages import encode, set_seen
 from showring.protocol.session import Question, Session, Timing, Verdict
 from showring.v1 import play_pb2 as pb
 
@@ -135,3 +135,19 @@ def test_a_dozing_stream_is_quiet_between_matches_and_held_to_its_heartbeats_in_
     bench.ask(now=600).session.keep_time(660)
     with pytest.raises(Silent):
         bench.session.require_signs_of_life(660)
+
+
+@pytest.mark.parametrize(("excused", "charged"), [(0.5, 1_000), (60, 250)])
+def test_excused_time_is_off_the_clock_but_none_is_given_in_advance(excused, charged):
+    bench = Bench().ask().beat(1.25)
+    bench.session.excuse(excused, 1.25)
+    assert bench.answer(1.5).verdicts() == [(Verdict.ANSWERED, charged, 0)]
+
+
+def test_an_event_that_holds_its_history_is_rewritten_only_for_a_stream_that_has_some():
+    session, history = Bench().session, (Seen(0, "bid 1"), Seen(1, "pass"))
+    for turn, known, expected in [(1, 1, ["bid 1"]), (2, 2, ["pass"])]:
+        set_seen(asked := pb.Turn(match_id=7, seat=1, turn=turn), 0, history[:known])
+        session.ask(Question(7, 1, turn, 1_000, b"", encode(turn=asked), history[:known], holds_seen=True), 0)
+        (event,) = pb.RefereeMessage.FromString(session.take_output(0)).events
+        assert (event.turn.seen_from, [item.text for item in event.turn.seen]) == (known - 1, expected)

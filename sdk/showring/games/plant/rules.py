@@ -114,10 +114,9 @@ class PlantState(State):
         return bool(supply["sheep"]) or any(supply[crop] and self._field_sites(crop) for crop in POINTS)
 
     def _points(self, fields: Squares) -> int:
-        points = 0
-        for crop, worth in POINTS.items():
-            points += worth * (fields & self.by_kind[crop]).bit_count()
-        return points
+        """One for each crop, and a second for corn."""
+        by_kind = self.by_kind
+        return (fields & ~(by_kind["farm"] | by_kind["sheep"])).bit_count() + (fields & by_kind["corn"]).bit_count()
 
     def _harvest(self) -> None:
         corn, sheep = self.by_kind["corn"], self.by_kind["sheep"]
