@@ -1,7 +1,7 @@
 """A real Plant ladder to measure: matched by Celery, journalled with fsync on, and rated."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -12,10 +12,12 @@ import psutil
 import sqlalchemy as sa
 
 from ladder import limits
+from ladder.store.accounts import accounts
+from ladder.store.accounts.bots import READY
 from ladder.store.db.database import Database
 from ladder.store.matches.records import Record
 from ladder.store.ratings import ladders
-from ladder.store.tables import play
+from ladder.store.tables import people, play
 from rig.backends import Postgres, Redis
 from rig.crowd import Crowd, Member, Plan
 from rig.processes import Process, start_together
@@ -41,15 +43,35 @@ class LadderRig:
     roles: dict[str, list[Process]]
     database: Database
 
-    def add_bots(self, count: int, processes: int, concurrency: int, think_seconds: float = 0) -> None:
+    def add_bots(
+        self, count: int, processes: int, concurrency: int, think_seconds: float = 0, kind: type[Crowd] = Crowd
+    ) -> None:
+        """All at once. The server knows them already, as it would after a restart."""
         tokens = [self.referees[0].sign_up(f"owner{owner}") for owner in range(count // limits.STREAMS_PER_OWNER + 1)]
         members = [Member(tokens[number % len(tokens)], f"bot{number}") for number in range(count)]
+        self._register(members)
         addresses, share = [referee.address for referee in self.referees], count // processes
         plans = [
             Plan(addresses, members[share * n : share * (n + 1)], concurrency, think_seconds) for n in range(processes)
         ]
-        self.roles["bots"] = [Crowd(self.folder, f"bots{number}", plan) for number, plan in enumerate(plans)]
+        self.roles["bots"] = [kind(self.folder, f"bots{number}", plan) for number, plan in enumerate(plans)]
         start_together(self.stack, *self.roles["bots"])
+
+    def _register(self, members: Sequence[Member]) -> None:
+        with self.database.write(slow=True) as connection:
+            owners = {
+                token: accounts.authenticate(connection, token).account_id for token in {m.token for m in members}
+            }
+            rows = [{"account_id": owners[member.token], "name": member.name} for member in members]
+            new = sa.insert(people.bots).values(game="plant", ladder="plant", created_at=0).returning(people.bots.c.id)
+            firsts = [{"bot_id": bot_id} for bot_id in connection.scalars(new, rows)]
+            connection.execute(
+                sa.insert(people.versions).values(number=1, label="", status=READY, created_at=0), firsts
+            )
+            own = people.versions.c.bot_id == people.bots.c.id
+            connection.execute(sa.update(people.bots).where(own).values(active_version_id=people.versions.c.id))
+            if not self.database.is_sqlite:
+                connection.exec_driver_sql("ANALYZE bot, version")  # as autovacuum would have
 
     def rated(self) -> int:
         with self.database.read() as connection:

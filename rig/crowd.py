@@ -43,12 +43,13 @@ class Plan(msgspec.Struct):
 
 class Crowd(Process):
     start_seconds = 600
+    module = __name__
 
     def __init__(self, folder: Path, name: str, plan: Plan) -> None:
         file = folder / f"{name}.json"
         file.write_bytes(msgspec.json.encode(plan))
         environment = clean_environment(folder, PYTHONPATH=str(Path(__file__).parents[1]), GRPC_VERBOSITY="NONE")
-        super().__init__([sys.executable, "-m", __name__, file], folder / f"{name}.log", environment)
+        super().__init__([sys.executable, "-m", self.module, file], folder / f"{name}.log", environment)
         self._starts = 0
 
     def launch(self) -> None:

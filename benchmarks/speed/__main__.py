@@ -27,7 +27,7 @@ def main(
     seconds: float = 8,
     peers: Path = Path(".venv/peers/bin/python"),
     comprl: Annotated[Path | None, typer.Option(help="A Python that has comprl installed.")] = None,
-    bots: Annotated[int, typer.Option(help="The size of the crowd.")] = 2_000,
+    bots: Annotated[int, typer.Option(help="The size of the crowd.")] = 10_000,
 ) -> None:
     for name in parts or PARTS:
         with TemporaryDirectory(prefix="showring-bench-") as folder:

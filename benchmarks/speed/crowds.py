@@ -12,11 +12,13 @@ import sqlalchemy as sa
 
 from benchmarks.ladder_rig import ladder_rig
 from benchmarks.report import print_table
+from benchmarks.speed.bare_bots import BareCrowd
 from benchmarks.speed.run import MEGABYTE, Run
 from ladder.store.tables import people, play
 from rig.waiting import wait_for
 
-THINK_SECONDS, CROWD_SECONDS = 10, 60
+#: The crowd plays for longer than a match, so that endings, ratings and new pairings are part of the load.
+THINK_SECONDS, CROWD_SECONDS = 10, 200
 HOSTED_BOTS, SLOTS, HOSTED_MATCHES = 30, 16, 570
 VIEWERS, PAGES, WATCHED_BOTS, VIEWING_SECONDS = 300, 100, 1_000, 30
 #: As `live.js` does.
@@ -34,17 +36,28 @@ def crowd(run: Run) -> None:
     """Every bot has a connection of its own, sends heartbeats, and makes a move every 10 s, with a second to spare."""
     with ladder_rig("postgres", "--move-seconds", THINK_SECONDS / 2 + 1, "--bank-seconds", 0) as rig:
         (referee,) = rig.referees
-        rig.add_bots(run.crowd, max(2, run.crowd // 2_500), concurrency=1, think_seconds=THINK_SECONDS / 2)
-        peak, fewest, before = 0, run.crowd, referee.metric("showring_moves_total")
+        referee.json("admin", "pause", "plant", token=referee.admin_token)
+        began = time.monotonic()
+        rig.add_bots(run.crowd, processes=2, concurrency=1, think_seconds=THINK_SECONDS / 2, kind=BareCrowd)
+        arriving, peak, fewest = time.monotonic() - began, 0, run.crowd
+        referee.json("admin", "resume", "plant", token=referee.admin_token)
         for _ in range(CROWD_SECONDS // 5):
             time.sleep(5)
             peak, fewest = (
                 max(peak, rig.memory("referee")),
                 min(fewest, int(referee.metric("showring_referee_streams"))),
             )
-        moves, forfeits = referee.metric("showring_moves_total") - before, referee.metric("showring_forfeits_total")
-    row = (f"{run.crowd:,}", f"{fewest:,}", f"{moves:,.0f}", f"{forfeits:.0f}", peak // MEGABYTE)
-    print_table(("bots", "fewest connected", "moves in a minute", "forfeits", "referee's peak, MB"), [row])
+        figures = {
+            "bots": run.crowd,
+            "all in after, s": arriving,
+            "fewest connected": fewest,
+            "moves/s": referee.metric("showring_moves_total") / CROWD_SECONDS,
+            "rated matches": rig.rated(),
+            "forfeits": referee.metric("showring_forfeits_total"),
+            "clocks stopped, s": referee.metric("showring_behind_seconds_total"),
+            "referee's peak, MB": peak / MEGABYTE,
+        }
+    print_table(tuple(figures), [[f"{figure:,.0f}" for figure in figures.values()]])
 
 
 def hosted(run: Run) -> None:
