@@ -56,7 +56,7 @@ def create(
     print(
         "The file is sound. Nothing was created." if dry_run else f"Created tournament {answer.tournament.summary.id}."
     )
-    print("Starts: " + "\n        ".join(when(start, values.get("timezone", "")) for start in answer.starts))
+    print("Starts: " + "\n        ".join(when(start, str(values.get("timezone", ""))) for start in answer.starts))
     print(f"Matches: {answer.match_count:,}" if answer.match_count else "Matches: that depends on how many enter")
 
 
