@@ -1,5 +1,6 @@
 """The house bot between `greedy` and `champion`: it searches a little, and for some decisions only."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from showring.bot import Bot, Turn
@@ -17,6 +18,8 @@ class Scope(NamedTuple):
     kinds: tuple[str, ...]
     #: With 0, it looks no further than its own move, or uses a rougher model where the strategy keeps one.
     effort: float = 1.0
+    #: In place of the champion's, where those are tuned for a longer look than this.
+    weights: Mapping[str, float] = {}
 
 
 #: In these games a tree search, in the time that a house bot can spare, finds little that the rule of thumb doesn't.
@@ -28,7 +31,7 @@ SCOPES = {
     "goody-two-shoos": Scope(("play",), 0),
     "hickonomics": Scope(("bid",), 0.1),
     "parched": Scope(("choose",)),
-    "plant": Scope(ALL, 0),
+    "plant": Scope(ALL, 0, {"spare_sheep": 1.6, "spare_corn": 0.9, "spare_crop": 0.3, "open_square": 0.1}),
     "reap-what-you-sow": Scope(("done",)),
     "seeds-of-war": Scope(("bid",)),
     "sow-and-grow": Scope(ALL, 0.07),
@@ -56,4 +59,5 @@ class Search(Bot):
         if self._strategy is None:
             self._strategy = strategy()
             self._strategy.effort = self.effort * scope.effort
+            vars(self._strategy).update(scope.weights)
         return self._strategy.act(turn)

@@ -24,28 +24,27 @@ Need = tuple[float, tuple[tuple[int, int], ...]]
 class FierceFarmersChampion(Strategy):
     # In gold.
     #: A bed that is sown next year, and the share of that for a free bed, which a rival may take first.
-    bed = 3.4
-    free_bed = 0.85
-    #: What is left over for later years: a first seed and nutrient, and each further one against the last.
-    spare_seed = 1.7
-    spare_nutrient = 1.3
-    seed_glut = 0.93
-    nutrient_glut = 0.8
-    reservoir = 9.0
-    plague = 1.1
+    bed = 6.6
+    free_bed = 0.35
+    #: What is left over for later years: a seed, a first nutrient, and each further nutrient against the last.
+    spare_seed = 0.75
+    spare_nutrient = 0.68
+    nutrient_glut = 0.33
+    reservoir = 11.0
+    plague = 0.97
     #: Gold is worth half as much to a seat that has this much.
-    riches = 25.0
-    #: The share of a lot's worth that it bids, unless less will beat what a rival is likely to.
-    bid_share = 0.6
+    riches = 36.0
+    #: The share of a lot's worth that it would bid. It never bids more than the worth, or far past a likely rival.
+    bid_share = 1.2
     #: For a sowing: beside its own reservoir, and out of reach of a rival's; and for a crop that its water suits.
-    watered = 1.0
-    dry_land = 0.5
-    suited = 0.3
+    watered = 0.21
+    dry_land = 0.39
+    suited = 0.2
     #: The seeds that it would spend to pass one rival, and to pass all, in a year that may be the last.
-    passing = 4.0
-    leading = 3.0
+    passing = 11.0
+    leading = 3.4
     #: It sows for the harvest until it holds this much of a crop.
-    barn = 12.0
+    barn = 8.9
 
     def choose(self, turn: Turn) -> str:
         view: FierceFarmersView = turn.view
@@ -153,7 +152,7 @@ class _Farm:
         weights = self.weights
         needs = tuple(sorted(need for square, need in self.needs.items() if square != without))
         beds, (*seeds, nitrogen, fertilizer) = _sown(needs, supplies)
-        spare = weights.spare_seed * sum(_dwindling(held, weights.seed_glut**3) for held in seeds)
+        spare = weights.spare_seed * sum(seeds)
         spare += weights.spare_nutrient * sum(_dwindling(n, weights.nutrient_glut) for n in (nitrogen, fertilizer))
         return weights.bed * beds + spare
 

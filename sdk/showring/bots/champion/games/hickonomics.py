@@ -19,12 +19,12 @@ Town = tuple[int, int | None]
 
 class HickonomicsChampion(Strategy):
     #: In jugs for each point of a town, the most that it bids in spring.
-    spring_bid = 0.25
+    spring_bid = 0.36
     #: How much a rival's bid in summer may differ from the rule of thumb's.
-    doubt = 0.25
+    doubt = 0.34
     #: In points of harvest: a card from the deck, and a jug that passes from a rival.
-    fresh_card = 1.8
-    jug = 4.0
+    fresh_card = 0.98
+    jug = 4.3
 
     def choose(self, turn: Turn) -> str:
         view: HickView = turn.view

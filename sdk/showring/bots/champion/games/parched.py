@@ -37,16 +37,16 @@ class Placing(NamedTuple):
 
 class ParchedChampion(Strategy):
     # As leads, of which 1 is about seven chances in eight.
-    nearness = 0.7
-    threat = 0.25
+    nearness = 0.18
+    threat = 0.38
     #: For a threat of the seat that chooses next, and for one with the top card behind it.
-    choosers_threat = 0.15
-    backed_threat = 0.35
+    choosers_threat = 0.14
+    backed_threat = 0.24
     #: For each pip of the mean card, and of the top card.
-    mean_card = 0.1
-    top_card = 0.5
+    mean_card = 0.25
+    top_card = 0.49
     #: For each edge that the tile in reserve has.
-    edge = 0.05
+    edge = 0.0071
 
     @classmethod
     def suits(cls, game: Game) -> bool:

@@ -24,13 +24,13 @@ Move = tuple[int, Squares]
 
 class PlantChampion(Strategy):
     # In points. A field that is cut off may yet be joined, while its owner has a sheep.
-    cut_off_point = 0.3
-    spare_sheep = 1.6
-    spare_corn = 0.9
-    spare_crop = 0.3
-    open_square = 0.1
+    cut_off_point = 0.31
+    spare_sheep = 5.8
+    spare_corn = 2.9
+    spare_crop = 0.14
+    open_square = 0.0089
     #: The share of its points that a farm with one way out may lose.
-    siege = 0.3
+    siege = 0.33
 
     @classmethod
     def suits(cls, game: Game) -> bool:

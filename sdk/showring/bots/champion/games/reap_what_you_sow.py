@@ -23,25 +23,25 @@ Planting = tuple[float, str, str, int]
 
 class ReapWhatYouSowChampion(Strategy):
     # In points.
-    own_bean = 0.7
-    weed = 0.15
-    larva = 1.2
+    own_bean = 1.7
+    weed = 0.24
+    larva = 0.63
     #: For ruining one of a rival's clean cups, if it were its last.
-    fouling = 2.0
+    fouling = 0.82
     #: What a rival's points weigh, and the bonus.
-    spite = 0.1
-    bonus = 0.7
-    #: The share of a sown cup's points that is harvested, and what each larva in a rival's hand leaves of that.
-    survival = 0.9
-    larva_risk = 0.6
+    spite = 0.76
+    bonus = 5.5
+    #: What a sown cup's points weigh, and what each larva in a rival's hand leaves of that.
+    survival = 2.7
+    larva_risk = 0.33
     #: The cups that come in a circle to a seat that waits, and how far the race for them may swing.
-    inflow = 0.08
-    swing = 0.35
+    inflow = 0.073
+    swing = 0.016
     #: The chance that a bean in the cup of the crop before is what brings the plot.
     steering = 0.2
     #: The loss from fouling such a cup, and the share of a cup's worth that counts against sowing it.
-    heirloom = 0.5
-    cup_in_sowing = 0.3
+    heirloom = 4.7
+    cup_in_sowing = 0.51
 
     def choose(self, turn: Turn) -> str:
         farm = _Farm(self, turn.view, turn.seat)

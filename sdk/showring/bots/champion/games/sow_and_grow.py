@@ -31,7 +31,7 @@ class Purchase(NamedTuple):
 
 class SowAndGrowChampion(Strategy):
     #: What the rivals' mean points weigh against its own.
-    spite = 1.0
+    spite = 4.0
     _payment: Cards = ()
 
     def choose(self, turn: Turn) -> str:

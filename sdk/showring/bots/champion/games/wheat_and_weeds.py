@@ -18,19 +18,19 @@ RUN_UP = 8
 
 class WheatAndWeedsChampion(Strategy):
     #: The share of the ground ahead that a crop is expected to get.
-    ground = 0.15
+    ground = 0.028
     #: In tiles: for each of its own that a rival could overgrow with one tile, and each of a rival's that it could.
-    exposed = 0.5
-    threat = 0.35
+    exposed = 4.0
+    threat = 0.78
     #: In tiles, for each hex beside its field that is closed to a rival.
-    fence = 0.1
+    fence = 0.13
     #: In tiles, for each of its own that touches two others, and three.
-    stout = 0.25
-    stouter = 0.1
+    stout = 0.3
+    stouter = 0.096
     #: The share of a tile that is cut off, which may yet be joined.
-    cut_off = 0.3
+    cut_off = 0.11
     #: What a rival's points weigh.
-    spite = 0.3
+    spite = 0.2
 
     def choose(self, turn: Turn) -> str:
         hunch = turn.game.rule_of_thumb(turn.view, turn.legal_actions, turn.random)

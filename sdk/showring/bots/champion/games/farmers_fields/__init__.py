@@ -30,16 +30,17 @@ SOWN = sum(field.of_each_crop for field in FIELDS.values())
 
 class FarmersFieldsChampion(Strategy):
     #: What its second crop is worth beside its first, and what its third costs.
-    second_crop = 0.2
-    third_crop = 0.1
+    second_crop = 0.12
+    third_crop = 0.079
     #: What a fair share of a crop that still grows weighs, beside one in the barn, when the favourite is chosen.
-    future = 0.5
+    future = 0.47
     #: Rivals are taken to favour a crop in proportion to how much of it they have taken, plus this.
-    even_tastes = 4.0
+    even_tastes = 2.9
     #: What one square's fate weighs as evidence. It is under 1, since a region's squares go together.
-    credulity = 0.4
-    #: Each worth is raised at random by up to this share, or champions would all collide.
-    whim = 0.1
+    credulity = 0.37
+    #: Each worth is raised at random by up to this share, or champions would all collide. This is not tuned: self-play
+    #: drives it up without end, which doesn't help a champion that is the only one at its table.
+    whim = 0.6
 
     def __init__(self) -> None:
         self._round = 0
