@@ -146,7 +146,8 @@ class LiveMatch:
 
     def _take(self, report: Report) -> None:
         match, seat = self._match, report.seat
-        match.keep_note(seat, report.note)
+        if report.note:
+            match.keep_note(seat, report.note)
         if report.verdict == Verdict.ANSWERED:
             if reason := match.answer(seat, report.action, report.ms):
                 refusal = pb.Refusal(
@@ -159,8 +160,9 @@ class LiveMatch:
             match.time_out(seat)
         else:
             match.interrupt(seat, report.ms)
-        if self._directory.is_calm:
-            self._absent_ms[seat] += report.away_ms + BREAK_MS * (report.verdict == Verdict.INTERRUPTED)
+        away_ms = report.away_ms + BREAK_MS * (report.verdict == Verdict.INTERRUPTED)
+        if away_ms and self._directory.is_calm:
+            self._absent_ms[seat] += away_ms
 
     def _take_from_person(self, report: Report) -> None:
         """The match's clock is the bots'. A person's is kept by the session alone."""

@@ -156,8 +156,9 @@ class MatchRunner:
         metrics.COMMIT_SECONDS.observe(monotonic() - began)
         metrics.MOVES.inc(moves)
         self._committing.difference_update(batch)
+        now = self._clock.now()
         for match, since in batch.items():
-            if match.confirm(self._clock.now()):
+            if match.confirm(now):
                 del self._matches[match.id]
                 self.people.pop(match.id, None)
                 self._on_ending(match.stored)

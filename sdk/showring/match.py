@@ -131,7 +131,8 @@ class Match:
     @property
     def waiting(self) -> list[int]:
         """The seats that owe an answer."""
-        return [] if self.outcome else [seat for seat in self.state.to_move if seat not in self._sealed]
+        to_move = () if self.outcome else self.state.to_move
+        return [seat for seat in to_move if seat not in self._sealed] if self._sealed else list(to_move)
 
     def turn_number(self, seat: int) -> int:
         """Counts this seat's turns alone, so it says nothing of others' moves. A retry is a new turn."""
@@ -226,8 +227,9 @@ class Match:
         self._sealed[seat] = action
         if len(self._sealed) == len(self.state.to_move):
             self._steps.append(self.state.apply_witnessed(self._sealed))
-            self.times_ms += [self._seats[mover].took_ms for mover in sorted(self._sealed)]
-            self.moves += sorted(self._sealed.items())
+            for move in sorted(self._sealed.items()):
+                self.moves.append(move)
+                self.times_ms.append(self._seats[move[0]].took_ms)
             self._sealed = {}
             if self.state.outcome:
                 self.outcome = self._judged()
