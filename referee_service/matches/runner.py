@@ -105,9 +105,8 @@ class MatchRunner:
         while True:
             await self._endings.wakeup.wait(CHECKPOINT_SECONDS)
             await self._commit(self._endings)
-            if not self._is_folded and monotonic() - folded_at >= max(
-                CHECKPOINT_SECONDS, SECONDS_A_MATCH * len(self._matches)
-            ):
+            rest = max(CHECKPOINT_SECONDS, SECONDS_A_MATCH * len(self._matches))
+            if not self._is_folded and monotonic() - folded_at >= rest:
                 folded_at, self._is_folded = monotonic(), True
                 await self._until_done(lambda: asyncio.to_thread(self._checkpoint))
 
