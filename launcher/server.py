@@ -30,6 +30,7 @@ from launcher.backend_checks import BackendChecks
 from launcher.children import child
 from launcher.roles import ServerRole
 from launcher.settings import Settings
+from launcher.stopping import Stopping
 from launcher.threads import refereeing, serving_web
 from referee_service.referee import Backends, Referee
 from referee_service.server import ListenConfig, RefereeServer
@@ -53,7 +54,7 @@ class Server:
 
     def __init__(self, settings: Settings, stack: ExitStack, scratch: Path) -> None:
         self.settings = settings
-        self.stopping = threading.Event()
+        self.stopping = Stopping()
         self.failed = False
         #: Where bots and browsers reach it, if it has those roles.
         self.bots_address: str | None = None

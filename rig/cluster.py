@@ -1,6 +1,7 @@
 """The roles of deploy/compose.yml as processes on loopback: `make cluster`."""
 
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -64,7 +65,8 @@ def main() -> None:
         cluster(Path(folder), "--exhibition", "plant") as started,
     ):
         print(WELCOME.format(showring=SHOWRING, dashboard=started.roles["dashboard"][0], **vars(started)), flush=True)
-        signal.pause()
+        while True:  # signal.pause would miss a signal that came just before it
+            time.sleep(1)
 
 
 if __name__ == "__main__":

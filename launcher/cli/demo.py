@@ -7,7 +7,6 @@ import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Event
 
 from rich.console import Console
 from rich.live import Live
@@ -15,6 +14,7 @@ from rich.live import Live
 from launcher.addresses import Address
 from launcher.serve import running
 from launcher.settings import DEFAULT_WEB, PREFIX, Settings
+from launcher.stopping import Stopping
 from showring.cli.online import standings_json, standings_table
 from showring.cli.output import err, out, print_json
 from showring.client.calls import Calls
@@ -65,7 +65,7 @@ def demo(seconds: float | None, as_json: bool) -> None:
         print_json({"matches": final.ladder.rated_matches, "standings": standings_json(final.rows)})
 
 
-def _follow(calls: Calls, stopping: Event, seconds: float | None, console: Console) -> Standings:
+def _follow(calls: Calls, stopping: Stopping, seconds: float | None, console: Console) -> Standings:
     began = printed = time.monotonic()
     with Live(console=console, auto_refresh=False) as live:
         while True:
