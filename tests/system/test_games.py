@@ -98,7 +98,7 @@ def test_a_bug_in_a_game_voids_the_match_and_it_is_tried_a_bounded_number_of_tim
     assert first.void_reason == "a bug in the game blighted"
     voided = len(plugged_in.json("matches", ladder, "--limit", 1000))
     assert voided % limits.ATTEMPTS == 0
-    assert plugged_in.metric("showring_voids_total", cause="game") == voided
+    wait_for(lambda: plugged_in.metric("showring_voids_total", cause="game") == voided, "each to be counted")
     assert plugged_in.json("standings", ladder) == []
 
 

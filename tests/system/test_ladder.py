@@ -57,8 +57,8 @@ def test_the_readme_bot_gets_rated(server, readme_bot, unique):
     replay = server.json("replay", finished["id"], "--verify")
     assert (replay["players"], replay["outcome"]["ranks"]) == (finished["players"], finished["ranks"])
     assert server.metric("showring_moves_total") >= len(replay["moves"])
-    assert server.metric("showring_tasks_total", task="rate", outcome="done") > 0
-    assert server.metric("showring_rating", ladder=ladder, bot=f"{owner}/sprout") > 0
+    wait_for(lambda: server.metric("showring_tasks_total", task="rate", outcome="done") > 0, "a sweep of rating")
+    wait_for(lambda: server.metric("showring_rating", ladder=ladder, bot=f"{owner}/sprout") > 0, "its rating's metric")
 
 
 def test_a_bot_that_raises_shows_its_own_traceback_and_the_match(server, tmp_path, unique):

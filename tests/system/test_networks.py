@@ -143,7 +143,7 @@ def test_a_referee_that_is_cut_off_sends_its_bots_and_matches_to_another(postgre
     why = f"this referee can't reach {'Redis' if lost == 'redis' else 'its database'}"
     assert first.ending() == second.ending() == (grpc.StatusCode.UNAVAILABLE, why)
     wait_for(lambda: not (is_serving(cut) or cut.is_ready()), "it to say that it isn't serving")
-    assert cut.metric("showring_backend_up") == 1
+    wait_for(lambda: cut.metric("showring_backend_up") == 1, "one back end to count as down")
     first, second = [stack.enter_context(Wire(other.address, bot.token, ladder=ladder)) for bot in (first, second)]
     assert {ended.match_id for ended in play_out(first, second)} == {turn.match_id}
     assert other.metric("showring_forfeits_total") == other.metric("showring_voids_total") == 0

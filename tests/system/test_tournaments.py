@@ -69,7 +69,7 @@ def test_a_cron_event_fires_and_finishes_with_remote_bots_through_a_kill(start_s
         for seat, player in enumerate(match.players):
             won[player] += 0.5 if ranks[0] == ranks[1] else ranks[seat] == 1
     assert {row.bot: (row.points, row.matches) for row in shown.standings} == {bot: (won[bot], 6) for bot in entrants}
-    assert server.metric("showring_tournaments", status="finished") == 1
+    wait_for(lambda: server.metric("showring_tournaments", status="finished") == 1, "it to be counted")
     assert 'showring_tournaments{status="missed"} 0' in server.get("/metrics")
     assert server.audit()["problems"] == []
 
