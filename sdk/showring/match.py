@@ -117,9 +117,8 @@ class Match:
         self.outcome = self.state.outcome
         self._seats = [_Seat(clock.bank_ms) for _ in range(game.seats)]
         self._sealed: dict[int, str] = {}
-        self._steps: list[Step] = []
-        #: By witness: how many steps have been read, and the history that they made.
-        self._histories: dict[int | None, tuple[int, list[Seen]]] = {}
+        #: By seat, and under None the public's.
+        self._histories: dict[int | None, list[Seen]] = {witness: [] for witness in (None, *range(game.seats))}
 
     @classmethod
     def rebuild(cls, game: Game, seed: Seed, clock: Clock, entries: Iterable[Entry]) -> Self:
@@ -146,11 +145,7 @@ class Match:
 
     def history(self, seat: int | None, start: int = 0) -> list[Seen]:
         """What a seat has witnessed, or with None the public, from its item number `start` on."""
-        read, items = self._histories.get(seat, (0, []))
-        for step in self._steps[read:]:
-            items += step.seen_by(seat)
-        self._histories[seat] = len(self._steps), items
-        return items[start:]
+        return self._histories[seat][start:]
 
     def keep_note(self, seat: int, text: str) -> None:
         """Keep what a waiting seat's bot says of its decision, as far as the limits allow."""
@@ -226,13 +221,18 @@ class Match:
     def _seal(self, seat: int, action: str) -> None:
         self._sealed[seat] = action
         if len(self._sealed) == len(self.state.to_move):
-            self._steps.append(self.state.apply_witnessed(self._sealed))
+            self._witness(self.state.apply_witnessed(self._sealed))
             for move in sorted(self._sealed.items()):
                 self.moves.append(move)
                 self.times_ms.append(self._seats[move[0]].took_ms)
             self._sealed = {}
             if self.state.outcome:
                 self.outcome = self._judged()
+
+    def _witness(self, step: Step) -> None:
+        public, is_open = step.seen_by(None), step.shown == step.actions
+        for witness, history in self._histories.items():
+            history += public if is_open or witness not in step.actions else step.seen_by(witness)
 
     def _missed(self, seat: int, ms: int) -> bool:
         """Apply the game's own rule for a missed move, if it has one."""
