@@ -7,6 +7,7 @@ from showring.games.grids import Grid
 Squares = int
 
 _RUN = 9
+_WHOLE_RUN = (1 << _RUN) - 1
 
 
 class Board:
@@ -37,15 +38,19 @@ class Board:
 
     def routes(self, start: Squares, passable: Squares) -> Squares:
         """Every square that can be reached from the start, side to side, over passable ones."""
-        while (further := self.beside(start) & passable) != start:
-            start = further
-        return start
+        size, passable, reached = self.size, passable & self.everywhere, 0
+        from_left, from_right = passable & self._off_left_edge, passable & self._off_right_edge
+        while start != reached:  # `beside`, written out, since every view and every score comes through here
+            reached = start
+            start |= start << 1 & from_left | start >> 1 & from_right
+            start |= (start << size | start >> size) & passable
+        return reached
 
     def names(self, squares: Squares, prefix: str = "") -> list[str]:
         """The squares' names in order, each after the prefix."""
         names: list[str] = []
         for run in _names_by_run(self, prefix):
-            names += run[squares % (1 << _RUN)]
+            names += run[squares & _WHOLE_RUN]
             squares >>= _RUN
         return names
 

@@ -51,7 +51,7 @@ class PlantState(State):
             "to_move": list(self.to_move),
             "size": self.board.size,
             "board": {name: {"kind": kind, "owner": owner} for name, (kind, owner) in self.standing.items()},
-            "supply": [dict(supply) for supply in self.supply],
+            "supply": [supply.copy() for supply in self.supply],
             "scores": self.scores(),
         }
 
