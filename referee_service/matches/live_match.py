@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import isfinite
-from typing import TypeVarTuple
+from typing import NamedTuple, TypeVarTuple
 
 import msgspec
 
@@ -54,14 +54,20 @@ class _Offered:
         return self.seen_to if turn != self.turn and self.is_sole else self.seen_from
 
 
+class _Void(NamedTuple):
+    #: For the metric.
+    cause: str
+    reason: str
+
+
 class LiveMatch:
     _match: Match
 
     def __init__(self, stored: StoredMatch, entries: list[Entry], directory: Directory, relay: Relay) -> None:
         self.id = stored.id
         self.stored, self._directory, self._relay = stored, directory, relay
-        #: The fault of ours that voids the match: its cause, for the metric, and its reason.
-        self._fault: tuple[str, str] | None = None
+        #: Set once it is over.
+        self.ending: Finish | _Void | None = None
         self._entries: list[Entry] = []
         self._staged = self._committed = len(entries)
         self._offered: dict[int, _Offered] = {}
@@ -69,45 +75,39 @@ class LiveMatch:
         self._absent_ms = [0.0] * len(stored.seats)
         #: The forfeited seats that have been looked at.
         self._judged: set[int] = set()
-        self._finish: Finish | None = None
         self._ending_staged = False
         self._match_started = [self._introduction(seat) for seat in range(len(stored.seats))]
         self._guarded(self._rebuild, entries)
 
     @property
-    def is_over(self) -> bool:
-        return bool(self._fault or self._finish)
-
-    @property
     def needs_commit(self) -> bool:
-        return not self._ending_staged and (self.is_over or len(self._entries) > self._staged)
+        return not self._ending_staged and (self.ending is not None or len(self._entries) > self._staged)
 
     def take(self, report: Report) -> None:
         """Take a report, unless its turn has been settled already."""
         seat = report.seat
-        if not self.is_over and seat in self._match.waiting and report.turn == self._match.turn_number(seat):
+        if not self.ending and seat in self._match.waiting and report.turn == self._match.turn_number(seat):
             self._guarded(self._take_from_person if self.stored.seats[seat].person else self._take, report)
 
     def call_off(self, reason: str) -> None:
-        if not self.is_over:
-            self._fault = (_CALLED_OFF, reason)
+        self.ending = self.ending or _Void(_CALLED_OFF, reason)
 
     def check_waiting(self, now: float, elapsed: float) -> None:
         """Count absences, and send turns again to bots that have come back or may not have heard."""
-        if not self.is_over:
+        if not self.ending:
             self._guarded(self._count_absences, elapsed if self._directory.is_calm else 0)
             self.reveal(now)
 
     def stage(self, commit: Commit) -> int:
         """Add what is new to a commit, and return how many moves that is."""
         new = self._entries[self._staged :]
-        if self._fault:
-            commit.voids[self.id] = self._fault[1]
-        elif self._finish:
-            commit.finishes.append(self._finish)
-        else:
+        if self.ending is None:
             commit.stretches.append((self.id, self._staged, new))
-        self._staged, self._ending_staged = len(self._entries), self.is_over
+        elif isinstance(self.ending, Finish):
+            commit.finishes.append(self.ending)
+        else:
+            commit.voids[self.id] = self.ending.reason
+        self._staged, self._ending_staged = len(self._entries), self.ending is not None
         return sum(entry.kind <= EntryKind.SUPPLIED for entry in new)
 
     def confirm(self, now: float) -> bool:
@@ -120,7 +120,7 @@ class LiveMatch:
         return self._ending_staged
 
     def reveal(self, now: float) -> None:
-        if self._committed == len(self._entries) and not self.is_over:
+        if self._committed == len(self._entries) and not self.ending:
             self._pass_on_refusals()
             self._guarded(self._offer_turns, now)
 
@@ -128,18 +128,18 @@ class LiveMatch:
         """Run a step that calls the game's code. A bug there voids this match, and harms no other."""
         try:
             step(*arguments)
-            if not self.is_over and (self._match.forfeits or self._match.outcome):
+            if not self.ending and (self._match.forfeits or self._match.outcome):
                 self._judge()
         except Exception:
             log.exception("match %d: the game failed", self.id, extra={"match_id": self.id})
-            self._fault = ("game", f"a bug in the game {self.stored.setup.slug}")
+            self.ending = _Void("game", f"a bug in the game {self.stored.setup.slug}")
 
     def _rebuild(self, entries: list[Entry]) -> None:
         setup = self.stored.setup
         if setup.problem:
-            self._fault = ("rules", printable(setup.problem, limits.REASON_LENGTH))
+            self.ending = _Void("rules", printable(setup.problem, limits.REASON_LENGTH))
         elif setup.game.rules_version != self.stored.rules_version:
-            self._fault = ("rules", "the game's rules were upgraded during the match")
+            self.ending = _Void("rules", "the game's rules were upgraded during the match")
         else:
             self._match = Match.rebuild(setup.game, self.stored.seed, setup.clock, entries)
             self._entries, self._judged = self._match.entries, set(self._match.forfeits)
@@ -184,15 +184,15 @@ class LiveMatch:
         for seat, (cause, _) in self._match.forfeits.items():
             player = self.stored.seats[seat]
             if player.house:
-                self._fault = ("house", f"{player.name} failed ({cause})")
+                self.ending = _Void("house", f"{player.name} failed ({cause})")
             elif player.hosted and cause is Cause.AWAY:
-                self._fault = ("host", f"the server could not keep {player.name} running")
+                self.ending = _Void("host", f"the server could not keep {player.name} running")
             elif cause is Cause.AWAY and seat not in self._judged and self._is_everyone_cut_off(seat):
-                self._fault = ("network", "no bot could reach the server")
+                self.ending = _Void("network", "no bot could reach the server")
             self._judged.add(seat)
-        if not self._fault and (outcome := self._match.outcome):
+        if not self.ending and (outcome := self._match.outcome):
             forfeits = {seat: cause.value for seat, (cause, _) in self._match.forfeits.items()}
-            self._finish = Finish(
+            self.ending = Finish(
                 self.id, _storable(outcome, len(self.stored.seats)), forfeits, Record.of(self._match).pack()
             )
 
@@ -246,15 +246,15 @@ class LiveMatch:
     def _announce_ending(self) -> None:
         self._pass_on_refusals()
         ended = pb.MatchEnded(match_id=self.id)
-        if self._fault:
-            cause, ended.void_reason = self._fault
+        if isinstance(self.ending, _Void):
+            cause, ended.void_reason = self.ending
             if cause != _CALLED_OFF:
                 metrics.VOIDS.labels(cause).inc()
                 log.warning("match %d is void: %s", self.id, ended.void_reason, extra={"match_id": self.id})
-        elif self._finish:
-            ended = pb.MatchEnded(match_id=self.id, outcome=outcome_message(self._finish.outcome))
+        elif self.ending:
+            ended = pb.MatchEnded(match_id=self.id, outcome=outcome_message(self.ending.outcome))
             metrics.MATCHES.inc()
-            for seat, cause in self._finish.forfeits.items():
+            for seat, cause in self.ending.forfeits.items():
                 metrics.FORFEITS.labels(cause).inc()
                 player = self.stored.seats[seat]
                 log.info(

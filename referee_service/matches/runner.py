@@ -138,9 +138,9 @@ class MatchRunner:
     def _queue(self, match: LiveMatch) -> None:
         """A match is in one commit at a time, and is queued again after it."""
         if match.needs_commit and match not in self._committing:
-            if match.is_over:
+            if match.ending:
                 self._moves.waiting.pop(match, None)
-            (self._endings if match.is_over else self._moves).add(match)
+            (self._endings if match.ending else self._moves).add(match)
 
     async def _commit(self, queue: _CommitQueue) -> None:
         if not queue.waiting:
