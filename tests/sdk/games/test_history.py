@@ -7,6 +7,7 @@ from showring.games.hickonomics.rules import HickState
 from showring.games.history import Seen
 from showring.games.rng import Rng
 from showring.games.state import State
+from showring.match import Clock, Match
 from showring.testing import GameFault, check_game
 from showring.testing.play import random_actions
 from tests.sdk.games.tables import play
@@ -33,6 +34,16 @@ def test_every_seat_and_the_public_witness_every_open_action(slug, verbs):
     for witness in (None, 0, 1):
         seen = [item for step in steps for item in step.seen_by(witness)]
         assert [item for item in seen if item.seat is not None and item.text.split()[0] in verbs] == played
+
+
+@pytest.mark.parametrize("slug", games.slugs())
+def test_a_match_keeps_for_each_witness_what_its_steps_showed_them(slug):
+    steps, match = steps_of(slug, most=60), Match(games.load(slug), 1, Clock())
+    for step in steps:
+        for seat, action in step.actions.items():
+            match.answer(seat, action, 0)
+    for witness in (None, *range(match.game.seats)):
+        assert match.history(witness) == [item for step in steps for item in step.seen_by(witness)]
 
 
 def test_a_game_that_says_nothing_shows_a_seat_only_its_own_actions(monkeypatch):
