@@ -11,13 +11,14 @@ from ladder import clock, limits
 from ladder.actions import naming
 from ladder.actions.access import Access, require, seen_by
 from ladder.actions.competitions import roles, uploading
+from ladder.actions.locking import lock_out_game
 from ladder.errors import Denied, NotNow
 from ladder.languages import Offer
 from ladder.store.accounts import bots
 from ladder.store.accounts.accounts import Caller
 from ladder.store.accounts.bots import Admission, Arrival
 from ladder.store.competitions import members
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
 from ladder.store.hosting import bot_logs, bundles, hosts, offers, uploads
 from ladder.store.hosting.bundles import UploadLimits
 from ladder.store.matches import matches
@@ -196,7 +197,9 @@ def _changing(
     database: Database, caller: Caller | None, name: str, game: str, *, slow: bool = False
 ) -> Iterator[tuple[Connection, Row[Any]]]:
     caller = require(caller, Access.OWNER)
-    with seen_by(database, caller).write(Lock.SCHEDULING, slow=slow) as connection:
+    with seen_by(database, caller).write(slow=slow) as connection:
+        game = naming.own_bot(connection, caller, name, game).game
+        lock_out_game(connection, game)
         bot = naming.own_bot(connection, caller, name, game)
         uploading.check_change(connection, bot)
         yield connection, bot

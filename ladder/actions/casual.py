@@ -8,11 +8,12 @@ from sqlalchemy import Connection
 
 from ladder import clock, limits
 from ladder.actions.access import Access, require, seen_by
+from ladder.actions.locking import lock_out_actions
 from ladder.errors import Invalid, NotFound, NotNow, OverLimit
 from ladder.read_models.matches import Match
 from ladder.setup import Setup
 from ladder.store.accounts.accounts import Caller, Role
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
 from ladder.store.hosting import challenges
 from ladder.store.matches import casual, matches, setups
 from ladder.store.ratings import ladders
@@ -60,7 +61,8 @@ def sit_down(database: Database, caller: Caller | None, visitor: str, wish: Wish
         raise Invalid(f"a table of {game.seats} has seats 0 to {game.seats - 1}, and no seat {seat}")
     is_house = wish.rival.partition("/")[0] == Role.HOUSE
     account_id = 0 if is_house else require(caller, Access.OWNER).account_id
-    with seen_by(database, caller).write(Lock.SCHEDULING) as connection:
+    with seen_by(database, caller).write() as connection:
+        lock_out_actions(connection)
         rival = challenges.version_named(connection, wish.rival, game.slug, account_id)
         _require_room(connection, visitor, rival.full_name)
         if not (is_house or rival.bundle):
@@ -92,7 +94,8 @@ def move(database: Database, visitor: str, match_id: int, turn: int, action: str
 
 
 def leave(database: Database, visitor: str, match_id: int) -> None:
-    with database.write(Lock.SCHEDULING) as connection:
+    with database.write() as connection:
+        lock_out_actions(connection)
         if _table(connection, visitor, match_id):
             casual.call_off(connection, match_id, "the person left the table")
 

@@ -7,11 +7,12 @@ from sqlalchemy import Connection
 
 from ladder import limits
 from ladder.actions.access import Access, require, seen_by
+from ladder.actions.locking import lock_out_actions
 from ladder.actions.naming import own_bot
 from ladder.errors import Invalid, NotNow
 from ladder.read_models.matches import Match
 from ladder.store.accounts.accounts import Caller
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
 from ladder.store.hosting import challenges
 from ladder.store.ratings import ladders
 
@@ -31,7 +32,8 @@ def challenge(
     caller = require(caller, Access.OWNER)
     if not 0 < len(rivals) <= limits.CHALLENGES_A_DAY:
         raise Invalid(f"a challenge needs from 1 to {limits.CHALLENGES_A_DAY} rivals")
-    with seen_by(database, caller).write(Lock.SCHEDULING) as connection:
+    with seen_by(database, caller).write() as connection:
+        lock_out_actions(connection)
         name, at, number = name.partition("@")
         bot = own_bot(connection, caller, name, game)
         names = f"{bot.full_name}{at}{number}", *rivals

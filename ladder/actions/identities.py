@@ -8,10 +8,11 @@ from sqlalchemy import Connection
 from ladder import limits
 from ladder.actions.accounts import use_invitation
 from ladder.actions.competitions.people import let_in
+from ladder.actions.locking import lock_out_actions
 from ladder.errors import Denied
 from ladder.store.accounts import accounts, identities, sessions, tokens
 from ladder.store.competitions import members
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
 from showring.errors import printable
 
 #: Of the token that such sessions stand on. Nobody is told the token itself.
@@ -34,7 +35,8 @@ def sign_in(database: Database, person: Vouched, invitation: str, *, open_signup
     A new account needs what any does, or else a place on a roster. Every roster that has the address lets it in.
     """
     email = printable(person.email, EMAIL_LENGTH)
-    with database.write(Lock.SCHEDULING) as connection:
+    with database.write() as connection:
+        lock_out_actions(connection)
         if (known := identities.find(connection, person.issuer, person.subject)) is None:
             if not (open_signup or invitation or members.invited_as(connection, email)):
                 who = f"{email} is on no roster" if email else "your address is not verified"

@@ -2,6 +2,7 @@
 
 from ladder import limits
 from ladder.actions.access import Access, require, seen_by
+from ladder.actions.locking import lock_out_game
 from ladder.setup import Setup
 from ladder.store.accounts.accounts import Caller
 from ladder.store.db.database import Database, Lock
@@ -19,7 +20,8 @@ def create(database: Database, caller: Caller | None, name: str, asked: Setup, s
 
 def set_paused(database: Database, caller: Caller | None, name: str, paused: bool) -> Ladder:
     database = seen_by(database, require(caller, Access.ADMIN))
-    with database.write(Lock.SCHEDULING) as connection:
+    with database.write() as connection:
+        lock_out_game(connection, ladders.find(connection, name).setup.slug)
         return ladders.set_paused(connection, name, paused)
 
 

@@ -2,10 +2,11 @@
 
 from ladder import limits
 from ladder.actions.access import Access, require
+from ladder.actions.locking import lock_out_actions
 from ladder.errors import NotFound, NotNow, OverLimit
 from ladder.store.accounts import accounts, tokens
 from ladder.store.accounts.accounts import Caller
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
 
 
 def list_own(database: Database, caller: Caller | None) -> list[tokens.Listed]:
@@ -26,7 +27,8 @@ def make(database: Database, caller: Caller | None, label: str) -> str:
 def revoke(database: Database, caller: Caller | None, token_id: int) -> None:
     """Its streams and its browsers' sessions end with it."""
     caller = require(caller, Access.OWNER)
-    with database.write(Lock.SCHEDULING) as connection:
+    with database.write() as connection:
+        lock_out_actions(connection)
         own = tokens.of_account(connection, caller.account_id)
         if token_id not in [each.id for each in own]:
             raise NotFound(f"you have no token {token_id}")

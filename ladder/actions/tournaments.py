@@ -13,12 +13,13 @@ from ladder.actions import entries, naming
 from ladder.actions.access import Access, require, seen_by
 from ladder.actions.competitions import roles
 from ladder.actions.entries import Named
+from ladder.actions.locking import lock_out_actions, lock_out_game
 from ladder.errors import Denied, Invalid, NotFound, NotNow, OverLimit
 from ladder.setup import Setup
 from ladder.store.accounts import bots
 from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.competitions import competitions
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
 from ladder.store.hosting import challenges
 from ladder.store.matches import queue
 from ladder.store.ratings import ladders
@@ -55,7 +56,8 @@ def create(database: Database, caller: Caller | None, definition_json: str, *, d
     definition.remarks.extend(each.why_idle for each in found if each.why_idle)
     if dry_run:
         return Created(None, definition, match_count)
-    with database.write(Lock.SCHEDULING) as connection:
+    with database.write() as connection:
+        lock_out_actions(connection)
         return Created(_add(connection, caller, definition.plan, definition.starts[0], found), definition, match_count)
 
 
@@ -75,8 +77,8 @@ def rerun(database: Database, caller: Caller | None, tournament_id: int) -> Crea
 def enter(database: Database, caller: Caller | None, tournament_id: int, name: str) -> None:
     """Whoever runs a tournament may enter any bot until it starts. Entering twice does no harm."""
     caller = require(caller, Access.OWNER)
-    with seen_by(database, caller).write(Lock.SCHEDULING) as connection:
-        tournament = tournaments.get(connection, tournament_id)
+    with seen_by(database, caller).write() as connection:
+        tournament = _locked(connection, tournament_id)
         named = _named(connection, tournament, caller, name)
         not_begun = [TournamentStatus.PAUSED] * (tournament.started_at is None)
         _require_status(tournament, "be entered", TournamentStatus.SCHEDULED, *not_begun)
@@ -97,8 +99,8 @@ def enter(database: Database, caller: Caller | None, tournament_id: int, name: s
 def withdraw(database: Database, caller: Caller | None, tournament_id: int, name: str) -> None:
     """After the start, the bot keeps its results, and finishes any match that is under way."""
     caller = require(caller, Access.OWNER)
-    with seen_by(database, caller).write(Lock.SCHEDULING) as connection:
-        tournament = tournaments.get(connection, tournament_id)
+    with seen_by(database, caller).write() as connection:
+        tournament = _locked(connection, tournament_id)
         named = _named(connection, tournament, caller, name)
         _require_status(tournament, "be left", *LIVE)
         _refuse_for_a_final(connection, tournament, "disqualify")
@@ -167,13 +169,18 @@ def _as_its_organiser(
     statuses: Iterable[TournamentStatus] = LIVE,
 ) -> Iterator[tuple[Connection, StoredTournament]]:
     caller = require(caller, Access.OWNER)
-    with seen_by(database, caller).write(Lock.SCHEDULING) as connection:
+    with seen_by(database, caller).write() as connection:
         _require_organiser_or_staff(connection, caller)
-        tournament = tournaments.get(connection, tournament_id)
+        tournament = _locked(connection, tournament_id)
         if not _runs(connection, caller, tournament):
             raise Denied(f"tournament {tournament.id} is run by {tournament.organiser}")
         _require_status(tournament, change, *statuses)
         yield connection, tournament
+
+
+def _locked(connection: Connection, tournament_id: int) -> StoredTournament:
+    lock_out_game(connection, tournaments.get(connection, tournament_id).plan.setup.slug)
+    return tournaments.get(connection, tournament_id)
 
 
 def _require_organiser_or_staff(connection: Connection, caller: Caller) -> None:

@@ -1,25 +1,32 @@
 """A ladder that is slow, or whose game has gone or changed, holds up no other, in any sweep."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import sqlalchemy as sa
 from prometheus_client import REGISTRY
 
+from ladder.actions import bots, identities, tokens
 from ladder.bus import BusError, LocalBus
 from ladder.isolation import isolated
 from ladder.store.accounts import accounts
 from ladder.store.audit import audit
-from ladder.store.db import schema
-from ladder.store.db.database import Database, Lock, pausing
+from ladder.store.db.database import Lock, pausing
 from ladder.store.matches import matches
 from ladder.store.ratings import ladders, ratings, running_elo
 from ladder.store.tables import play
+from rig.waiting import wait_for
 from showring.match import Clock
 from tests.dashboard.playing import presence_of
-from tests.ladder.store.filling import add_bot, play_matches
+from tests.ladder.store.filling import add_bot, caller_named, play_matches
 from workers.context import Context
 from workers.matchmaking import matchmake, matchmake_ladder
 from workers.rating import rate, refit
 
+ON_POSTGRES = pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+WAITING_FOR_LOCKS = (
+    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'"
+)
 CHANGES = pytest.mark.parametrize("change", [{"slug": "uninstalled"}, {"options_json": '{"dropped": 1}'}], ids=str)
 
 
@@ -102,11 +109,10 @@ def test_an_outage_ends_the_whole_loop():
         raise BusError
 
 
-def test_a_ladder_that_is_being_worked_on_holds_up_no_other(postgres):
-    database, bus = Database(postgres.new_database()), LocalBus()
-    schema.migrate(database)
+@ON_POSTGRES
+def test_a_ladder_that_is_being_worked_on_holds_up_no_other(database):
+    bus = LocalBus()
     with database.write() as connection:
-        ladders.create_defaults(connection, None)
         slow = ladders.find(connection, "plant")
         ladders.create(connection, "blitz", slow.setup)
     pairs = {name: [add_bot(database, owner, name, ladder=name) for owner in "ab"] for name in ("plant", "blitz")}
@@ -130,6 +136,31 @@ def test_a_ladder_that_is_being_worked_on_holds_up_no_other(postgres):
     ):
         assert sweep() == [*done[:2], ("plant", "played")]
     assert sweep() == done
+
+
+@ON_POSTGRES
+def test_an_action_waits_only_for_its_own_game_and_holds_up_no_other_meanwhile(database):
+    add_bot(database, "ann")
+    feuding = [add_bot(database, owner, game="farm-feud") for owner in ("ann", "bo")]
+    add_bot(database, "ann", "spare", game="parched")
+    ann, bus = caller_named(database, "ann"), LocalBus()
+    bus.announce("referee", presence_of(feuding))
+
+    def waiting_for_locks():
+        with database.read() as connection:
+            return connection.exec_driver_sql(WAITING_FOR_LOCKS).scalar_one()
+
+    with ThreadPoolExecutor(1) as pool:
+        with database.write_part(Lock.SCHEDULING, "plant", "plant") as slow, pausing(slow):
+            bots.retire(database, ann, "spare", "parched")
+            tokens.revoke(database, ann, tokens.list_own(database, ann)[0].id)
+            assert identities.sign_in(database, identities.Vouched("us", "1", "", "cy"), "", open_signup=True)
+            retiring = pool.submit(bots.retire, database, ann, "bot", "plant")
+            wait_for(waiting_for_locks, "the action to wait for Plant")
+            matchmake_ladder(Context(database, bus, pace=0, elo_k=16), "farm-feud")
+        assert [version.status for version in retiring.result().versions] == ["ready"]
+    with database.read() as connection:
+        assert {match.setup.slug for match in matches.where(connection)} == {"farm-feud"}
 
 
 def test_a_ladder_reads_only_its_own_bots(database, context, monkeypatch):

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from ladder import clock, limits
 from ladder.bus import Bus, lobby_of, newest_by_route_key
-from ladder.store.db.database import Lock
+from ladder.store.db.database import ALL_HOSTS, Lock
 from ladder.store.hosting import bot_logs, hosts, uploads
 from ladder.store.matches import casual, matches, queue
 from ladder.store.matches.status import MatchKind, Status
@@ -60,7 +60,7 @@ def place(context: Context) -> None:
     with context.database.read() as connection:
         if not uploads.exist(connection):
             return
-    with context.database.write_part(Lock.SCHEDULING, "all hosts") as connection:
+    with context.database.write_part(Lock.SCHEDULING, ALL_HOSTS) as connection:
         hosts.forget_lapsed(connection)
         waiting = _share_out(connection, context.bus)
         uploads.judge_trials(connection)

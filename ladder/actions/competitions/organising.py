@@ -10,6 +10,7 @@ from ladder import clock, limits
 from ladder.actions.access import Access, require, seen_by
 from ladder.actions.competitions import roles
 from ladder.actions.competitions.people import check_size
+from ladder.actions.locking import lock_out_actions
 from ladder.actions.tournaments import values_of
 from ladder.competitions.rules import CompetitionFile, Rules, read_file
 from ladder.errors import Invalid, NotNow
@@ -18,7 +19,7 @@ from ladder.store.accounts import bots
 from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.competitions import competitions, members, submissions, teams
 from ladder.store.competitions.competitions import StoredCompetition
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
 from ladder.store.hosting import challenges
 from ladder.store.ratings import ladders
 from ladder.tournaments import times
@@ -33,7 +34,8 @@ class Checked(NamedTuple):
 def create(database: Database, caller: Caller | None, definition_json: str, *, dry_run: bool = False) -> Checked:
     """`definition_json` holds a competition file's values. Its creator is the first of its staff."""
     caller = require(caller, Access.ORGANISER)
-    with seen_by(database, caller).write(Lock.SCHEDULING) as connection:
+    with seen_by(database, caller).write() as connection:
+        lock_out_actions(connection)
         file = read_file(
             values_of(definition_json),
             lambda game: ladders.usual_setup(connection, game),

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from sqlalchemy import Connection
 
 from ladder.actions.access import Access, require, seen_by
+from ladder.actions.locking import lock_out_game
 from ladder.errors import Denied
 from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.competitions import competitions, members
 from ladder.store.competitions.competitions import StoredCompetition
 from ladder.store.competitions.members import Member
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
 
 
 def membership(connection: Connection, caller: Caller | None, competition_id: int | None) -> Member | None:
@@ -52,5 +53,12 @@ def reading_as_staff(
 def writing_as_staff(
     database: Database, caller: Caller | None, competition_id: int
 ) -> Iterator[tuple[Connection, StoredCompetition]]:
-    with seen_by(database, require(caller, Access.OWNER)).write(Lock.SCHEDULING, slow=True) as connection:
-        yield connection, competitions.hold(connection, require_staff(connection, caller, competition_id).id)
+    with seen_by(database, require(caller, Access.OWNER)).write(slow=True) as connection:
+        competition = locked(connection, competition_id)
+        require_staff(connection, caller, competition.id)
+        yield connection, competition
+
+
+def locked(connection: Connection, competition_id: int) -> StoredCompetition:
+    lock_out_game(connection, competitions.get(connection, competition_id).rules.setup.slug)
+    return competitions.hold(connection, competition_id)

@@ -10,11 +10,11 @@ from ladder.actions.access import Access, require, seen_by
 from ladder.actions.competitions import roles
 from ladder.errors import AlreadyExists, Denied, Invalid, NotFound, NotNow, OverLimit
 from ladder.store.accounts.accounts import Caller
-from ladder.store.competitions import competitions, members, submissions, teams
+from ladder.store.competitions import members, submissions, teams
 from ladder.store.competitions.competitions import StoredCompetition
 from ladder.store.competitions.members import Member
 from ladder.store.competitions.teams import Team
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
 from ladder.store.hosting.bundles import DELETED
 from showring.errors import printable
 
@@ -73,8 +73,8 @@ def move(connection: Connection, member: Member, team: Team) -> None:
 def _as_member(
     database: Database, caller: Caller | None, competition_id: int
 ) -> Iterator[tuple[Connection, StoredCompetition, Member, Team]]:
-    with seen_by(database, require(caller, Access.OWNER)).write(Lock.SCHEDULING, slow=True) as connection:
-        competition = competitions.hold(connection, competitions.get(connection, competition_id).id)
+    with seen_by(database, require(caller, Access.OWNER)).write(slow=True) as connection:
+        competition = roles.locked(connection, competition_id)
         member = roles.membership(connection, caller, competition.id)
         if not (member and member.team_id):
             raise Denied(f"this is for those who compete in {competition.rules.name}")

@@ -40,7 +40,7 @@ def rename(connection: Connection, account_id: int, name: str) -> None:
 
 
 def erase(connection: Connection, account_id: int) -> str:
-    """Needs the scheduling lock. Returns what it is called from now on, which no account can be named."""
+    """Needs its games' matchmaking locked out. Returns what it is called from now on, which no account can be named."""
     rename(connection, account_id, name := f"erased:{account_id}")
     connection.execute(sa.update(accounts).where(accounts.c.id == account_id).values(role=Role.ERASED))
     connection.execute(sa.delete(identities).where(identities.c.account_id == account_id))

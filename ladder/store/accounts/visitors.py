@@ -13,7 +13,7 @@ ACCOUNT, BOT = "_browser", "person"
 
 
 def player_for(connection: Connection, game: str) -> tuple[int, int]:
-    """The bot's id and the version's, which are made when they are first needed. Needs the scheduling lock."""
+    """The bot's id and the version's, which are made when they are first needed. Needs other actions locked out."""
     new = sa.insert(accounts).values(name=ACCOUNT, role=Role.VISITOR, created_at=clock.now())
     known = connection.scalar(sa.select(accounts.c.id).where(accounts.c.name == ACCOUNT))
     account_id = known or connection.execute(new.returning(accounts.c.id)).scalar_one()

@@ -78,6 +78,10 @@ class Lock(StrEnum):
     FEED = "feed"
 
 
+#: The part of the scheduling lock for hosted bots' slots, which all games share. It is taken after a game's part.
+ALL_HOSTS = "all hosts"
+
+
 class Database:
     def __init__(self, url: str) -> None:
         self.url = _parsed(url)
@@ -253,9 +257,15 @@ def try_lock(connection: Connection, lock: Lock, *part: object) -> bool:
     """Take a part of a lock until the transaction ends, if it is free. On SQLite a writer has it all already."""
     if connection.dialect.name == "sqlite":
         return True
-    tries = [f"pg_try_advisory_xact_lock_shared({_key(lock, *part[:depth])})" for depth in range(len(part))]
-    tries.append(f"pg_try_advisory_xact_lock({_key(lock, *part)})")
+    tries = _lock_calls("pg_try_advisory_xact_lock", lock, part)
     return bool(connection.exec_driver_sql(f"SELECT {' AND '.join(tries)}").scalar_one())
+
+
+def wait_for_lock(connection: Connection, lock: Lock, *part: object) -> None:
+    """As `try_lock`, but it waits. Meanwhile Postgres lets nobody else take that part, or one within it."""
+    if connection.dialect.name == "postgresql":
+        calls = _lock_calls("pg_advisory_xact_lock", lock, part)
+        connection.exec_driver_sql("; ".join(f"SELECT {call}" for call in calls))
 
 
 def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
@@ -269,6 +279,12 @@ def upsert(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> 
         insert = insert_into(connection, table)
         changes = {name: insert.excluded[name] for name in rows[0] if name not in table.primary_key}
         connection.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes), rows)
+
+
+def _lock_calls(function: str, lock: Lock, part: tuple[object, ...]) -> list[str]:
+    """A share in each part that contains this one, outermost first, and then the part itself."""
+    shares = [f"{function}_shared({_key(lock, *part[:depth])})" for depth in range(len(part))]
+    return [*shares, f"{function}({_key(lock, *part)})"]
 
 
 def _key(*path: object) -> int:
