@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 #: A stop that takes longer, say because the database hangs, is cut short. That loses no more than a crash does.
 STOP_SECONDS = 25
 #: Between collections. At Python's 700, one commit's turns would all be promoted, and looked through again and again.
-YOUNG_OBJECTS = 20_000
+YOUNG_OBJECTS = 100_000
 
 
 def serve(settings: Settings, *, announce: bool = True) -> None:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 #: The share of the loop's time that one job may take, unless it would then rest for longer than it may.
-SHARE = 0.02
+SHARE = 0.01
 IDLE_REST = 0.5
 
 

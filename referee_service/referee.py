@@ -30,8 +30,8 @@ OUT_OF_REACH_SECONDS = 4.0
 FITNESS_SECONDS = 0.5
 #: The spacing of a ladder's nudges. Bots wait for matchmaking, and nothing waits for rating.
 MATCHMAKING_SECONDS, RATING_SECONDS = 0.1, 0.5
-#: Matchmaking reads all of a ladder's bots, so in a crowd it is left to its beat.
-SECONDS_A_BOT = 0.002
+#: Matchmaking reads all of a ladder's bots and their open matches, so in a crowd it is left to its beat.
+SECONDS_A_BOT, SECONDS_A_SEAT = 0.002, 0.00025
 
 
 class _CutFromPeers(Exception):
@@ -162,7 +162,8 @@ class Referee:
         self._rating.ask(match.ladder_id or NO_LADDER)
 
     def _matchmaking_spacing(self, ladder: str) -> float:
-        return max(MATCHMAKING_SECONDS, SECONDS_A_BOT * self.directory.crowds[ladder])
+        bots, seats = self.directory.crowds[ladder], self.directory.room[ladder]
+        return max(MATCHMAKING_SECONDS, SECONDS_A_BOT * bots, SECONDS_A_SEAT * seats)
 
     def _deliver(self, message: Message) -> None:
         if not isinstance(message, Report):

@@ -24,8 +24,8 @@ class Directory:
         """`on_arrival` is given a lobby once its new streams have been announced."""
         self.local: dict[str, Presence] = {}
         self.remote: dict[str, Presence] = {}
-        #: How many streams each lobby has, on all referees.
-        self.crowds = Counter[str]()
+        #: By lobby, on all referees: how many streams there are, and how many matches they may play at once.
+        self.crowds, self.room = Counter[str](), Counter[str]()
         self.reachable, self.reached_at = True, clock.now()
         self.wakeup = Wakeup()
         self._name, self._bus, self._clock = name, bus, clock
@@ -103,7 +103,10 @@ class Directory:
         self.reachable, self.reached_at = True, self._clock.now()
         self._referees, self.remote = set(others), newest_by_route_key(others)
         self._owned_there = _by_owner(self.remote.values())
-        self.crowds = Counter(presence.lobby for streams in (self.local, self.remote) for presence in streams.values())
+        self.crowds, self.room = Counter(), Counter()
+        for presence in (*self.local.values(), *self.remote.values()):
+            self.crowds[presence.lobby] += 1
+            self.room[presence.lobby] += presence.concurrency
         for lobby in changed:
             self._on_arrival(lobby)
 
