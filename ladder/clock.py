@@ -8,7 +8,7 @@ from time import monotonic
 #: A machine whose clock is this close to the database's keeps its own.
 AGREEING_SECONDS = 0.5
 
-TICK_SECONDS = 0.05
+TICK_SECONDS = 0.08
 #: A longer gap between ticks means that the process was frozen or starved, and could not have read an answer.
 LONGEST_GAP = 0.1
 

@@ -26,7 +26,7 @@ from showring.v1.play_pb2 import Hello
 POOL = ({"random": 16, "greedy": 16}, {"search": 2, "champion": 1})
 NICENESS = 10
 #: How often to look for new ladders.
-LOOK_SECONDS = 5
+LOOK_SECONDS = 10
 
 
 def label_of(name: str, slug: str) -> str:

@@ -46,6 +46,20 @@ def refereeing(server: RefereeServer, on_failure: Callable[[], None]) -> Iterato
         thread.join(STOP_SECONDS)
 
 
+class _WebServer(uvicorn.Server):
+    """Uvicorn's own wakes ten times a second, to see whether it should stop."""
+
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.stop: Future[None] = Future()
+
+    async def main_loop(self) -> None:
+        stopped = asyncio.wrap_future(self.stop)
+        while not stopped.done():
+            await self.on_tick(0)  # which renews the Date header
+            await asyncio.wait([stopped], timeout=1)
+
+
 @contextmanager
 def serving_web(app: FastAPI, listener: socket.socket, proxies: Sequence[IPv4Network | IPv6Network]) -> Iterator[None]:
     config = uvicorn.Config(
@@ -56,11 +70,11 @@ def serving_web(app: FastAPI, listener: socket.socket, proxies: Sequence[IPv4Net
         timeout_graceful_shutdown=1,
         forwarded_allow_ips=list(map(str, proxies)),
     )
-    server = uvicorn.Server(config)
+    server = _WebServer(config)
     thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
     thread.start()
     try:
         yield
     finally:
-        server.should_exit = True
+        server.stop.set_result(None)
         thread.join(STOP_SECONDS)

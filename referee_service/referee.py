@@ -138,9 +138,10 @@ class Referee:
                         runner.claim_forever,
                         runner.check_waiting_forever,
                         People(self._backends.database, runner, self.streams, self.relay, self.clock).serve_forever,
-                        self._until_cut_from_peers,
                     ):
                         group.create_task(loop())
+                    if not self._backends.alone:
+                        group.create_task(self._until_cut_from_peers())
             except* Fenced:
                 log.warning("lease %d was ended while this referee stood still; taking a new one", lease)
                 alone = False

@@ -12,6 +12,7 @@ from ladder.store.db.database import Database, DatabaseAway
 from ladder.store.matches import journal
 from referee_service import metrics
 from referee_service.connections.directory import Directory
+from referee_service.wakeup import Wakeup
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +34,7 @@ class Leases:
         self._on_takeover = on_takeover
         #: By lease: its count of renewals, and for how many of ours that has stood still.
         self._seen: dict[int, tuple[int, int]] = {}
+        self._renewed = Wakeup()
 
     async def take(self, *, alone: bool) -> int:
         """A new lease. A referee that has no peers needn't wait to see that earlier leases are dead."""
@@ -56,12 +58,13 @@ class Leases:
                     log.warning("the database is back, and play goes on")
                 self._database_answers, self.answered_at = True, self._clock.now()
                 self._seen = {other: self._seen_again(other, beats) for other, beats in counts.items()}
+                self._renewed.set()
             await asyncio.sleep(RENEW_SECONDS)
 
     async def take_over_forever(self) -> None:
         """Apart from renewing, since ending a lease may wait for a lock."""
         while True:
-            await asyncio.sleep(RENEW_SECONDS / 2)
+            await self._renewed.wait()
             for lease in [lease for lease, (_, missed) in self._seen.items() if missed >= MISSED_RENEWALS]:
                 with suppress(DatabaseAway):
                     await asyncio.to_thread(self.end, lease)
