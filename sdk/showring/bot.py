@@ -72,6 +72,11 @@ class Turn:
         return self.game.sample_state(self.view, seed=self.random.getrandbits(64))
 
 
+def view_json_of(turn: Turn) -> str:
+    """For a proxy, which passes the view on without reading it."""
+    return turn._view_json if isinstance(turn._view_json, str) else turn._view_json.decode()
+
+
 class Bot(ABC):
     """A player. One instance plays one seat of one match; after a restart it may begin mid-match."""
 

@@ -40,11 +40,14 @@ def lined_up(
                 program.start()
             elif is_folder and clock:
                 makers[spec] = process = stack.enter_context(closing(OwnProcess(Path(bot), parameters)))
-                process.start()
+                process.launch()
             else:
                 if is_folder:
                     stack.enter_context(chdir(bot := str(Path(bot).resolve())))
                 makers[spec] = with_parameters(load_bot(bot), parameters)
+        for maker in makers.values():
+            if isinstance(maker, OwnProcess):
+                maker.start()
         yield makers
 
 

@@ -20,7 +20,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from showring.bot import Bot, MatchFacts, Turn
+from showring.bot import Bot, MatchFacts, Turn, view_json_of
 from showring.bots.faults import CrashedElsewhere, answer_of, authors_traceback, say_goodbye
 from showring.bots.loading import BadBot, load_bot, with_parameters
 from showring.errors import ShowringError, exit_in_words
@@ -40,7 +40,7 @@ class _Ask(msgspec.Struct, array_like=True, tag=True):
     seat: int
     #: Its `MatchFacts` and the seed of its chance, pickled, if the process has no bot in this seat yet.
     start: bytes | None
-    view: bytes
+    view: str
     legal_actions: list[str]
     seconds: float
     seen: list[Seen]
@@ -84,20 +84,30 @@ class OwnProcess(Startable):
     def __init__(self, folder: Path, parameters: Mapping[str, str]) -> None:
         self._folder, self._parameters = folder.resolve(), parameters
         self._running: tuple[BaseProcess, _Channel[_Answer | None]] | None = None
+        self._has_greeted = False
         #: By seat in play, how much of its history the process has.
         self.told: dict[int, int] = {}
 
     def __call__(self) -> Proxy:
         return _Seat(self)
 
-    def start(self) -> None:
-        if self._running:
-            return
+    def launch(self) -> None:
+        """`start` then waits for it, so several can load side by side."""
         ours, theirs = socket.socketpair()
         process = get_context("spawn").Process(target=_serve, args=(theirs, self._folder, self._parameters))
         with theirs:
             process.start()
         self._running = process, _Channel(ours, msgspec.msgpack.Decoder(_Answer | None))
+        self._has_greeted = False
+
+    def start(self) -> None:
+        if not self._running:
+            self.launch()
+        if not self._has_greeted:
+            self._has_greeted = True
+            self._hear_greeting()
+
+    def _hear_greeting(self) -> None:
         try:
             greeting = self._hear(None)
         except Resigned as error:
@@ -149,7 +159,7 @@ class _Seat(Proxy):
         process.start()
         told, process.told[turn.seat] = process.told.get(turn.seat), len(turn.history)
         start = pickle.dumps((self._facts, self.random_seed)) if told is None else None
-        ask = _Ask(turn.seat, start, msgspec.json.encode(turn.view), turn.legal_actions, seconds, turn.history[told:])
+        ask = _Ask(turn.seat, start, view_json_of(turn), turn.legal_actions, seconds, turn.history[told:])
         answer = process.exchange(ask, seconds + LATE_SECONDS)
         turn.noted, self.thought_ms = answer.note, answer.ms
         if answer.failed:

@@ -11,9 +11,7 @@ from threading import Thread
 from time import monotonic
 from typing import Any
 
-import msgspec
-
-from showring.bot import MatchFacts, Turn
+from showring.bot import MatchFacts, Turn, view_json_of
 from showring.bots.loading import BadBot
 from showring.games import Game, Outcome
 from showring.local.arena import OutOfTime, Proxy, Resigned, Startable
@@ -179,7 +177,7 @@ class _Seat(Proxy):
         self._turn += 1
         match_id, seat, number, time_left_ms = self._match_id, turn.seat, self._turn, int(turn.time_left * 1000)
         asked = pb.Turn(match_id=match_id, seat=seat, turn=number, time_left_ms=time_left_ms)
-        asked.view_json = msgspec.json.encode(turn.view).decode()
+        asked.view_json = view_json_of(turn)
         asked.legal_actions.extend(turn.legal_actions)
         events = self._started, encode(turn=asked)
         report = self._program.ask(Question(match_id, seat, number, time_left_ms, *events, tuple(turn.history)))
