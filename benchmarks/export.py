@@ -7,7 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ladder.store.accounts import accounts, bots
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
+from ladder.store.db.locks import Lock
 from ladder.store.matches import journal, matches, queue
 from ladder.store.matches.records import Record
 from ladder.store.ratings import ladders, running_elo

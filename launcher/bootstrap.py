@@ -13,7 +13,8 @@ from ladder.bus import Bus, BusError, LocalBus, RedisBus
 from ladder.store.accounts import accounts, bots
 from ladder.store.accounts.accounts import Role
 from ladder.store.db import schema
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
+from ladder.store.db.locks import Lock
 from ladder.store.ratings import ladders
 from launcher import house, roles
 from launcher.settings import Settings

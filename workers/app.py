@@ -14,7 +14,7 @@ from prometheus_client import Counter, Histogram
 
 from ladder.bus import BusError
 from ladder.errors import Outage
-from ladder.store.db.database import Busy
+from ladder.store.db.locks import Busy
 from workers import casual, matchmaking, rating
 from workers.context import Context
 from workers.hosting import placing

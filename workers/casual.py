@@ -1,7 +1,7 @@
 """Ends the casual matches that can't begin, and clears up after those that have ended."""
 
 from ladder import clock
-from ladder.store.db.database import ALL_HOSTS, Lock
+from ladder.store.db.locks import ALL_HOSTS, Lock
 from ladder.store.matches import casual, matches
 from ladder.store.matches.status import MatchKind
 from workers.context import Context

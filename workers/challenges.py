@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row
 from ladder import clock
 from ladder.isolation import isolated
 from ladder.store.accounts.players import Player
-from ladder.store.db.database import Lock, try_lock
+from ladder.store.db.locks import Lock, try_lock
 from ladder.store.hosting import challenges, hosts
 from ladder.store.matches import queue, setups
 

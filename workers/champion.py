@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from ladder import clock
 from ladder.store.accounts import players
-from ladder.store.db.database import Lock, try_lock
+from ladder.store.db.locks import Lock, try_lock
 from ladder.store.matches import history
 from ladder.store.ratings.ratings import Standing
 

@@ -7,7 +7,8 @@ from random import sample
 from typing import TypeVar
 
 from ladder.bus import Bus
-from ladder.store.db.database import Busy, Database
+from ladder.store.db.database import Database
+from ladder.store.db.locks import Busy
 from workers.histories import Histories
 
 Ladder = TypeVar("Ladder")

@@ -14,7 +14,7 @@ from ladder.isolation import isolated
 from ladder.rating.pairing import Contender, choose_tables, pace_factor
 from ladder.store.accounts import players
 from ladder.store.accounts.players import Player
-from ladder.store.db.database import Lock
+from ladder.store.db.locks import Lock
 from ladder.store.hosting import hosts
 from ladder.store.matches import demand, queue
 from ladder.store.matches.queue import Order

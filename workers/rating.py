@@ -3,7 +3,7 @@
 import time
 
 from ladder.isolation import isolated
-from ladder.store.db.database import Lock
+from ladder.store.db.locks import Lock
 from ladder.store.matches import feed, results
 from ladder.store.ratings import ladders, ratings, running_elo
 from ladder.store.ratings.ladders import Ladder

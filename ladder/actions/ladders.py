@@ -5,7 +5,8 @@ from ladder.actions.access import Access, require, seen_by
 from ladder.actions.locking import lock_out_game
 from ladder.setup import Setup
 from ladder.store.accounts.accounts import Caller
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
+from ladder.store.db.locks import Lock
 from ladder.store.matches import matches
 from ladder.store.ratings import ladders, running_elo
 from ladder.store.ratings.ladders import Ladder

@@ -8,7 +8,8 @@ from ladder.errors import Invalid
 from ladder.store.accounts import accounts, erasure
 from ladder.store.accounts.accounts import Caller, Role
 from ladder.store.competitions import competitions, members, teams
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
+from ladder.store.db.locks import Lock
 
 
 def rename(database: Database, caller: Caller | None, account: str, new_name: str) -> str:

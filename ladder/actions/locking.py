@@ -5,7 +5,7 @@ The whole scheduling lock would do for both, but every ladder stands still while
 
 from sqlalchemy import Connection
 
-from ladder.store.db.database import ALL_HOSTS, Lock, wait_for_lock
+from ladder.store.db.locks import ALL_HOSTS, Lock, wait_for_lock
 
 
 def lock_out_actions(connection: Connection) -> None:

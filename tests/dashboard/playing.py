@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ladder.actions import tournaments as organising
 from ladder.store.accounts import accounts, players
-from ladder.store.db.database import Lock
+from ladder.store.db.locks import Lock
 from ladder.store.matches import journal, matches, queue
 from ladder.store.matches.records import Record
 from ladder.store.matches.status import Status

@@ -13,7 +13,8 @@ from ladder.actions.competitions import organising
 from ladder.actions.competitions.people import invite
 from ladder.bus import RedisBus
 from ladder.store.accounts import accounts
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
+from ladder.store.db.locks import Lock
 from ladder.store.matches import matches
 from ladder.store.ratings import ladders, running_elo
 from ladder.store.tables import people

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from ladder import limits
 from ladder.setup import Setup
-from ladder.store.db.database import Lock
+from ladder.store.db.locks import Lock
 from ladder.store.ratings import ladders
 from showring import games
 from showring.match import Cause, Clock

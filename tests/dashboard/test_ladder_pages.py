@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 from dashboard.api.bots import VersionResult
 from dashboard.pages.charts import results_chart
 from ladder.setup import Setup
-from ladder.store.db.database import Lock
+from ladder.store.db.locks import Lock
 from ladder.store.matches import matches
 from ladder.store.ratings import ladders, running_elo
 from showring import games

@@ -7,7 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 from ladder.bus import LocalBus
-from ladder.store.db.database import Lock
+from ladder.store.db.locks import Lock
 from ladder.store.matches import journal, matches
 from ladder.store.ratings import running_elo
 from ladder.store.tables import play

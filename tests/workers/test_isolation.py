@@ -11,7 +11,8 @@ from ladder.bus import BusError, LocalBus
 from ladder.isolation import isolated
 from ladder.store.accounts import accounts
 from ladder.store.audit import audit
-from ladder.store.db.database import Lock, pausing
+from ladder.store.db.database import pausing
+from ladder.store.db.locks import Lock
 from ladder.store.matches import matches
 from ladder.store.ratings import ladders, ratings, running_elo
 from ladder.store.tables import play

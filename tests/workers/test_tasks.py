@@ -1,5 +1,5 @@
 from ladder.bus import LocalBus
-from ladder.store.db.database import Busy
+from ladder.store.db.locks import Busy
 from rig.waiting import wait_for
 from workers import app
 from workers.context import Context

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from ladder import clock, limits
 from ladder.bus import Bus, lobby_of, newest_by_route_key
-from ladder.store.db.database import ALL_HOSTS, Lock
+from ladder.store.db.locks import ALL_HOSTS, Lock
 from ladder.store.hosting import bot_logs, hosts, uploads
 from ladder.store.matches import casual, matches, queue
 from ladder.store.matches.status import MatchKind, Status

@@ -4,11 +4,9 @@ import os
 import sqlite3
 import threading
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from copy import copy
-from enum import StrEnum
 from math import inf
 from pathlib import Path
 from typing import Any, Self
@@ -20,6 +18,7 @@ from sqlalchemy.exc import ArgumentError, DataError, DBAPIError, IntegrityError,
 
 from ladder import clock
 from ladder.errors import Outage
+from ladder.store.db.locks import Busy, Lock, statement_to_wait_for, try_lock
 from showring.errors import ShowringError
 
 #: A frozen process must not keep its locks, so Postgres ends a transaction that sits idle for this long.
@@ -63,23 +62,6 @@ class DatabaseAway(Outage):
 
 class DiskFull(DatabaseAway):
     public = "the server's disk is full; tell its operator"
-
-
-class Busy(Outage):
-    """Another transaction has the share of a lock that was asked for."""
-
-
-class Lock(StrEnum):
-    """Work that only one transaction does at a time. Several are taken in this order."""
-
-    SCHEMA = "schema"
-    SCHEDULING = "scheduling"
-    RATING = "rating"
-    FEED = "feed"
-
-
-#: The part of the scheduling lock for hosted bots' slots, which all games share. It is taken after a game's part.
-ALL_HOSTS = "all hosts"
 
 
 class Database:
@@ -133,7 +115,7 @@ class Database:
                 yield connection
             return
         begin = ["BEGIN", _SLOW if slow else _QUICK]
-        begin += [f"SELECT pg_advisory_xact_lock({_key(lock)})" for lock in locks]
+        begin += map(statement_to_wait_for, locks)
         patience = inf if Lock.SCHEMA in locks else SLOW_SECONDS if slow else None
         with self._transaction("; ".join(begin), patience) as connection:
             yield connection
@@ -253,21 +235,6 @@ def pausing(connection: Connection) -> Iterator[None]:
         connection.exec_driver_sql(_QUICK)
 
 
-def try_lock(connection: Connection, lock: Lock, *part: object) -> bool:
-    """Take a part of a lock until the transaction ends, if it is free. On SQLite a writer has it all already."""
-    if connection.dialect.name == "sqlite":
-        return True
-    tries = _lock_calls("pg_try_advisory_xact_lock", lock, part)
-    return bool(connection.exec_driver_sql(f"SELECT {' AND '.join(tries)}").scalar_one())
-
-
-def wait_for_lock(connection: Connection, lock: Lock, *part: object) -> None:
-    """As `try_lock`, but it waits. Meanwhile Postgres lets nobody else take that part, or one within it."""
-    if connection.dialect.name == "postgresql":
-        calls = _lock_calls("pg_advisory_xact_lock", lock, part)
-        connection.exec_driver_sql("; ".join(f"SELECT {call}" for call in calls))
-
-
 def insert_into(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that takes ON CONFLICT."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
@@ -279,16 +246,6 @@ def upsert(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> 
         insert = insert_into(connection, table)
         changes = {name: insert.excluded[name] for name in rows[0] if name not in table.primary_key}
         connection.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes), rows)
-
-
-def _lock_calls(function: str, lock: Lock, part: tuple[object, ...]) -> list[str]:
-    """A share in each part that contains this one, outermost first, and then the part itself."""
-    shares = [f"{function}_shared({_key(lock, *part[:depth])})" for depth in range(len(part))]
-    return [*shares, f"{function}({_key(lock, *part)})"]
-
-
-def _key(*path: object) -> int:
-    return zlib.crc32(f"showring {'/'.join(map(str, path))}".encode())
 
 
 def _parsed(url: str) -> sa.URL:

@@ -9,7 +9,8 @@ from sqlalchemy import Connection, Table
 
 from ladder.errors import NotNow
 from ladder.store.db import schema
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
+from ladder.store.db.locks import Lock
 from ladder.store.tables import metadata
 
 ROWS_A_BATCH = 500

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ladder.actions.bots import connect
 from ladder.store.accounts import accounts
-from ladder.store.db.database import Lock
+from ladder.store.db.locks import Lock
 from ladder.store.matches import feed, journal, matches, queue, results, setups
 from ladder.store.matches.records import Record
 from ladder.store.ratings import ladders, running_elo

@@ -12,7 +12,8 @@ from ladder import clock
 from ladder.errors import NotNow
 from ladder.store.accounts import accounts
 from ladder.store.db import schema, transfer
-from ladder.store.db.database import _END_FROZEN, Database, DatabaseAway, DiskFull, Lock
+from ladder.store.db.database import _END_FROZEN, Database, DatabaseAway, DiskFull
+from ladder.store.db.locks import Lock
 from ladder.store.tables import metadata
 from rig.links import Link
 from rig.waiting import wait_for

@@ -5,7 +5,7 @@ import pytest
 
 from ladder.errors import NotFound
 from ladder.read_models import exports
-from ladder.store.db.database import Lock
+from ladder.store.db.locks import Lock
 from ladder.store.matches import journal, matches
 from ladder.store.ratings import running_elo
 from ladder.store.tables.ratings import version_ratings

@@ -8,7 +8,8 @@ from ladder.bus import LocalBus
 from ladder.errors import NotNow
 from ladder.read_models.progress import progress_of
 from ladder.store.audit import audit
-from ladder.store.db.database import Database, Lock
+from ladder.store.db.database import Database
+from ladder.store.db.locks import Lock
 from ladder.store.matches import journal, matches
 from ladder.store.ratings import ladders, ratings, running_elo
 from ladder.store.tables import play
