@@ -59,10 +59,8 @@ class LadderRig:
 
     def _register(self, members: Sequence[Member]) -> None:
         with self.database.write(slow=True) as connection:
-            owners = {
-                token: accounts.authenticate(connection, token).account_id for token in {m.token for m in members}
-            }
-            rows = [{"account_id": owners[member.token], "name": member.name} for member in members]
+            owners = accounts.holders_of(connection, {member.token for member in members})
+            rows = [{"account_id": owners[member.token].account_id, "name": member.name} for member in members]
             new = sa.insert(people.bots).values(game="plant", ladder="plant", created_at=0).returning(people.bots.c.id)
             firsts = [{"bot_id": bot_id} for bot_id in connection.scalars(new, rows)]
             connection.execute(

@@ -3,15 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
 from ladder.store.matches import results, setups
 from ladder.store.ratings.ladders import Ladder
-
-if TYPE_CHECKING:
-    pass
 
 #: A two-seat result takes 20 bytes. The ladders that were fitted longest ago are forgotten first.
 MOST_LADDERS = 50
