@@ -6,6 +6,7 @@ It goes straight to the driver. For a lone move, SQLAlchemy, its pool and a thre
 import asyncio
 import sqlite3
 from abc import ABC, abstractmethod
+from functools import cache
 from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING
 from ladder.store.db.database import SQLITE_BUSY_SECONDS, Database
 
 if TYPE_CHECKING:
-    from ladder.store.db.postgres import AsyncConnection
+    from psycopg import AsyncCursor
 
 #: Handing a commit to a thread and back can take this long, so a quicker one isn't worth it.
 HANDOVER_SECONDS = 0.001
@@ -42,7 +43,9 @@ class JournalWriter(ABC):
 
 
 class _ToPostgres(JournalWriter):
-    _connection: "AsyncConnection | None" = None
+    """It keeps one cursor, which then keeps all that it has worked out about the statement."""
+
+    _cursor: "AsyncCursor[object] | None" = None
 
     async def write(self, statement: str, values: tuple[object, ...]) -> None:
         import psycopg  # slow to import, and a server on SQLite never needs it
@@ -50,9 +53,9 @@ class _ToPostgres(JournalWriter):
         from ladder.store.db import postgres
 
         try:
-            if self._connection is None:
-                self._connection = await postgres.connect_async(**self._database.driver_arguments())
-            await self._connection.execute(statement.replace("?", "%s"), values)
+            if self._cursor is None:
+                self._cursor = (await postgres.connect_async(**self._database.driver_arguments())).cursor()
+            await self._cursor.execute(_for_psycopg(statement), values)
         except psycopg.IntegrityError as error:
             raise BrokenConstraint from error
         except (psycopg.DataError, psycopg.ProgrammingError):  # trying again would never help
@@ -62,9 +65,14 @@ class _ToPostgres(JournalWriter):
             raise self._database.away(error) from error
 
     async def aclose(self) -> None:
-        if self._connection:
-            await self._connection.close()
-        self._connection = None
+        if self._cursor:
+            await self._cursor.connection.close()
+        self._cursor = None
+
+
+@cache  # a cursor knows its last statement by identity
+def _for_psycopg(statement: str) -> str:
+    return statement.replace("?", "%s")
 
 
 class _ToSqlite(JournalWriter):
