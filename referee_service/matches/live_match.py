@@ -71,6 +71,8 @@ class LiveMatch:
         self._entries: list[Entry] = []
         self._staged = self._committed = len(entries)
         self._offered: dict[int, _Offered] = {}
+        #: By seat, the turns that `look_ahead` has begun. They hold only until the commit is confirmed.
+        self._begun: dict[int, pb.RefereeMessage] = {}
         self._refusals: list[Notification] = []
         self._absent_ms = [0.0] * len(stored.seats)
         #: The forfeited seats that have been looked at.
@@ -110,6 +112,11 @@ class LiveMatch:
         self._staged, self._ending_staged = len(self._entries), self.ending is not None
         return sum(entry.kind <= EntryKind.SUPPLIED for entry in new)
 
+    def look_ahead(self) -> None:
+        """Begin the next turns, which is work that can be done while the database commits."""
+        if not self.ending and self._committed < self._staged:
+            self._guarded(self._begin_turns)
+
     def confirm(self, now: float) -> bool:
         """Go on from what was last staged, which is now committed. Return whether that was the match's end."""
         self._committed = self._staged
@@ -117,6 +124,7 @@ class LiveMatch:
             self._announce_ending()
         else:
             self.reveal(now)
+        self._begun.clear()
         return self._ending_staged
 
     def reveal(self, now: float) -> None:
@@ -215,17 +223,28 @@ class LiveMatch:
                     self._offered[seat] = _Offered(turn, presence, now, seen_from, seen_to, is_sole)
                     self._relay.send(presence.referee, offer)
 
-    def _offer(self, seat: int, turn: int, route_key: str, seen_from: int) -> Offer:
-        state, time_left_ms = self._match.state, self._match.time_left_ms(seat)
-        if self.stored.seats[seat].person:
-            time_left_ms = limits.PERSON_SECONDS * 1000
-        message = pb.RefereeMessage()
+    def _begin_turns(self) -> None:
+        for seat in self._match.waiting:
+            if seat not in self._offered or self._offered[seat].turn != self._match.turn_number(seat):
+                self._begun[seat] = self._begin_turn(seat)
+
+    def _begin_turn(self, seat: int) -> pb.RefereeMessage:
+        """As much of it as depends on the position alone."""
+        state, message = self._match.state, pb.RefereeMessage()
         asked = message.events.add().turn
-        asked.match_id, asked.seat, asked.turn, asked.time_left_ms = self.id, seat, turn, time_left_ms
         asked.view_json = msgspec.json.encode(state.view(seat)).decode()
         asked.legal_actions.extend(state.legal_actions(seat))
         if not asked.legal_actions:
             raise ValueError(f"seat {seat} is to move, and has no legal action")
+        return message
+
+    def _offer(self, seat: int, turn: int, route_key: str, seen_from: int) -> Offer:
+        time_left_ms = self._match.time_left_ms(seat)
+        if self.stored.seats[seat].person:
+            time_left_ms = limits.PERSON_SECONDS * 1000
+        message = self._begun.get(seat) or self._begin_turn(seat)
+        asked = message.events[0].turn
+        asked.match_id, asked.seat, asked.turn, asked.time_left_ms = self.id, seat, turn, time_left_ms
         set_seen(asked, seen_from, seen := tuple(self._match.history(seat, seen_from)))
         events = self._match_started[seat], message.SerializeToString()
         question = Question(self.id, seat, turn, time_left_ms, *events, seen, seen_from, holds_seen=True)

@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import aclosing
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 from time import monotonic
 
 from ladder.clock import FairClock
@@ -32,6 +32,8 @@ CHECK_SECONDS = 0.25, 2.0
 #: A checkpoint writes every live match, so with thousands of them it comes less often.
 CHECKPOINT_SECONDS, SECONDS_A_MATCH = 5.0, 0.01
 RETRY_SECONDS = 0.25
+#: About as many matches as can begin their next turns in the time that a commit takes.
+LOOKED_AHEAD = 4
 
 
 class _CommitQueue:
@@ -43,6 +45,11 @@ class _CommitQueue:
     def add(self, match: LiveMatch) -> None:
         self.waiting.setdefault(match, monotonic())
         self.wakeup.set()
+
+
+def _look_ahead(matches: Iterable[LiveMatch]) -> None:
+    for match in islice(matches, LOOKED_AHEAD):
+        match.look_ahead()
 
 
 class MatchRunner:
@@ -151,6 +158,7 @@ class MatchRunner:
         if commit.ends_matches:
             await self._until_done(lambda: asyncio.to_thread(journal.write, self._database, self.lease, commit))
         else:
+            asyncio.get_running_loop().call_soon(_look_ahead, batch)  # which runs once the statement has been sent
             await self._until_done(lambda: journal.append(self._writer, self.lease, commit))
         metrics.COMMIT_SECONDS.observe(monotonic() - began)
         metrics.MOVES.inc(moves)
