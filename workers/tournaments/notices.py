@@ -11,6 +11,7 @@ from ladder.bus import NOTICES, Notice, Presence, newest_by_route_key
 from ladder.isolation import isolated
 from ladder.store.accounts import bots
 from ladder.store.accounts.accounts import Role
+from ladder.store.ratings import ladders
 from ladder.store.tournaments import entrants, tournaments
 from ladder.store.tournaments.entrants import Entrant
 from ladder.store.tournaments.tournaments import StoredTournament, TournamentStatus
@@ -21,9 +22,11 @@ from workers.context import Context
 def announce(context: Context) -> None:
     with context.database.read() as connection:
         coming = tournaments.with_status(connection, TournamentStatus.SCHEDULED, TournamentStatus.RUNNING)
-    if not coming:
+        games = {tournament.plan.setup.slug for tournament in coming}
+        lobbies = [ladder.name for ladder in ladders.current(connection) if ladder.setup.slug in games] if games else []
+    if not lobbies:
         return
-    present = newest_by_route_key(context.bus.presence())
+    present = newest_by_route_key(context.bus.presence(lobbies))
     streams = {stream.bot_id: stream for route_key, stream in present.items() if route_key.startswith("bot:")}
     for tournament in coming:
         with isolated("tournament", tournament.id):
