@@ -27,6 +27,8 @@ from showring.protocol.session import Report
 log = logging.getLogger(__name__)
 
 CLAIM_SECONDS = 1.0
+#: Seating thousands of matches in one go would hold up every stream's heartbeats.
+SEATED_AT_ONCE = 100
 #: The usual rest between visits to the matches, and the longest.
 CHECK_SECONDS = 0.25, 2.0
 #: A checkpoint writes every live match, so with thousands of them it comes less often.
@@ -125,9 +127,11 @@ class MatchRunner:
                 self._claim_in_doubt = True
             else:
                 self._claim_in_doubt = False
-                for stored, entries in claimed:
+                for number, (stored, entries) in enumerate(claimed, 1):
                     with isolated("match", stored.id):
                         self._seat(stored, entries)
+                    if number % SEATED_AT_ONCE == 0:
+                        await asyncio.sleep(0)
             await self.claim_wakeup.wait(CLAIM_SECONDS)
 
     async def check_waiting_forever(self) -> None:
