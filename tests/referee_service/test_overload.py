@@ -14,28 +14,44 @@ from referee_service.connections.directory import Directory
 from referee_service.connections.relay import Offer, Relay
 from referee_service.connections.stream import Stream
 from referee_service.connections.streams import CROWD, Streams
+from showring.protocol.limits import SILENCE_SECONDS
 from showring.protocol.session import Question, Timing, Verdict
 
 
-async def late_turns(count, slow):
-    """How many time out when 2 s pass on a 1 s clock, and the writes of some streams take 0.5 s of that."""
-    clock, reports = SimpleNamespace(now=lambda: 0), []
+def after_a_wait(count, slow, seconds, timing):
+    """The streams and their reports, once this long has passed on a 1 s clock, and some writes have taken 0.5 s."""
+    clock, opened, reports = SimpleNamespace(now=lambda: 0), [], []
     relay = Relay("here", LocalBus(), reports.append)
     streams = Streams(None, Directory("here", LocalBus(), clock, None), clock)
     for number in range(count):
-        stream = Stream(Presence(f"bot:{number}", 1, "here", number, number, number, 1), 1, Timing(), clock, relay)
+        stream = Stream(Presence(f"bot:{number}", 1, "here", number, number, number, 1), 1, timing, clock, relay)
         streams.add(stream, is_guest=True)
+        opened.append(stream)
         stream.offer(Offer(f"bot:{number}", "here", 1, Question(number, 0, 1, 1_000, b"started", b"turn")))
         assert stream.session.take_output(0)
         assert not stream.session.take_output(0.5 if number < slow else 0.001)
-    clock.now = lambda: 2
+    clock.now = lambda: seconds
     streams._visit_streams()
+    return opened, reports
+
+
+async def late_turns(count, slow):
+    _, reports = after_a_wait(count, slow, 2, Timing())
     assert {report.verdict for report in reports} <= {Verdict.TIMED_OUT}
     return len(reports)
 
 
 def test_clocks_stop_while_most_writes_are_slow():
     assert asyncio.run(late_turns(CROWD, slow=CROWD // 2 + 1)) == 0
+
+
+@pytest.mark.parametrize(("slow", "ended"), [(CROWD, 0), (0, CROWD)])
+def test_a_silence_ends_no_stream_while_most_writes_are_slow(slow, ended):
+    async def count_ended():
+        streams, _ = after_a_wait(CROWD, slow, SILENCE_SECONDS + 1, Timing(heartbeats=True))
+        return sum(stream.closed.done() for stream in streams)
+
+    assert asyncio.run(count_ended()) == ended
 
 
 @pytest.mark.parametrize("count", [limits.STREAMS_PER_OWNER, CROWD])

@@ -138,7 +138,8 @@ class Session:
             turn.is_held, turn.asked_at = False, now
 
     def excuse(self, seconds: float, now: float) -> None:
-        """Take the seconds just past off every running clock."""
+        """Take the seconds just past off every running clock, and off the bot's silence."""
+        self._heard_at = min(self._heard_at + seconds, now)
         for turn in self._turns.values():
             if turn.report is None:
                 turn.asked_at = min(turn.asked_at + seconds, now)
