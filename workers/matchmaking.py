@@ -21,7 +21,7 @@ from ladder.store.matches.queue import Order
 from ladder.store.matches.status import MatchKind
 from ladder.store.ratings import ladders, ratings
 from ladder.store.ratings.ladders import Ladder
-from ladder.store.ratings.ratings import Form
+from ladder.store.ratings.ratings import Standing
 from showring.rating.scale import NEWCOMER, successor_of
 from workers import champion, competitions, tournaments
 from workers.challenges import Challenges
@@ -111,11 +111,11 @@ class _Lobby:
         waiting = [player for player in waiting if not self._waits_for_a_slot(player)]
         if not any(self._is_paced(player) and (player.due_at <= self._now or not self._pace) for player in waiting):
             return []
+        standings = {row.bot_id: row for row in ratings.standings_of(self._connection, self._ladder.id)}
         by_id = {player.bot_id: player for player in waiting if player.free}
-        forms = ratings.forms_of(self._connection, self._ladder.id, by_id.keys())
-        contenders = {bot: self._contender(player, forms.get(bot)) for bot, player in by_id.items()}
+        contenders = {bot: self._contender(player, standings.get(bot)) for bot, player in by_id.items()}
         for bot in [bot for bot, player in by_id.items() if player.is_champion]:
-            rivals = by_id.keys() if self._exhibition else self._champions_rivals() & by_id.keys()
+            rivals = by_id.keys() if self._exhibition else champion.rivals_among(standings.values()) & by_id.keys()
             room = min(contenders[bot].room, int(bool(rivals) and ration.is_open))
             contenders[bot] = replace(contenders[bot], due=min(contenders[bot].due, room), room=room, meets=rivals)
         sides = self._ladder.setup.game.sides
@@ -138,15 +138,12 @@ class _Lobby:
             for table in tables
         ]
 
-    def _champions_rivals(self) -> set[int]:
-        return champion.rivals_among(ratings.standings_of(self._connection, self._ladder.id))
-
-    def _contender(self, player: Player, form: Form | None) -> Contender:
+    def _contender(self, player: Player, standing: Standing | None) -> Contender:
         fit = NEWCOMER
-        if form:
-            fit = form.fit if form.version_id == player.version_id else successor_of(form.fit)
+        if standing:
+            fit = standing.fit if standing.version_id == player.version_id else successor_of(standing.fit)
         due, room = self._allowance(player, fit.interval)
-        counts = [*(form.seat_counts if form else ()), *[0] * self._ladder.setup.seats]
+        counts = [*(standing.seat_counts if standing else ()), *[0] * self._ladder.setup.seats]
         waited = max(0.0, self._now - player.due_at) if player.due_at else 0.0
         seat_counts = tuple(counts[: self._ladder.setup.seats])
         return Contender(

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy import Connection
@@ -12,7 +11,6 @@ from ladder import clock
 from ladder.store.accounts.accounts import Role
 from ladder.store.accounts.bots import FULL_NAME
 from ladder.store.db.database import upsert
-from ladder.store.db.id_lists import among
 from ladder.store.tables.people import accounts, bots, versions
 from ladder.store.tables.play import ladders
 from ladder.store.tables.ratings import standings, version_ratings
@@ -22,9 +20,6 @@ _FIT = (version_ratings.c.rating, version_ratings.c.interval, version_ratings.c.
 _BEST_FIRST = (version_ratings.c.rating.desc(), standings.c.elo.desc(), standings.c.bot_id)
 _IS_BASELINE = ladders.c.competition_id.is_not(None) & bots.c.competition_id.is_(None)
 _RANK = sa.func.sum(sa.case((_IS_BASELINE, 0), else_=1)).over(order_by=_BEST_FIRST)
-_OF_LAST_VERSION = sa.and_(
-    version_ratings.c.ladder_id == standings.c.ladder_id, version_ratings.c.version_id == standings.c.version_id
-)
 _STANDINGS = (
     sa.select(standings, FULL_NAME, versions.c.number, *_FIT[:2], version_ratings.c.matches.label("version_matches"))
     .add_columns(bots.c.active_version_id, accounts.c.role, _IS_BASELINE.label("baseline"), _RANK.label("rank"))
@@ -33,16 +28,14 @@ _STANDINGS = (
     .join(bots, bots.c.id == standings.c.bot_id)
     .join(accounts)
     .join(versions, versions.c.id == standings.c.version_id)
-    .join(version_ratings, _OF_LAST_VERSION)
+    .join(
+        version_ratings,
+        (version_ratings.c.ladder_id == standings.c.ladder_id) & (version_ratings.c.version_id == versions.c.id),
+    )
     .where(~accounts.c.banned, accounts.c.role != Role.ERASED)
     .order_by(*_BEST_FIRST)
 )
 _OF_LADDER = _STANDINGS.where(standings.c.ladder_id == sa.bindparam("ladder"))
-_FORMS = (
-    sa.select(standings.c.bot_id, standings.c.version_id, standings.c.seat_counts, *_FIT)
-    .join_from(standings, version_ratings, _OF_LAST_VERSION)
-    .where(standings.c.ladder_id == sa.bindparam("ladder"), among(standings.c.bot_id))
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,20 +56,6 @@ class Standing:
     #: True of every baseline too.
     house: bool = False
     baseline: bool = False
-
-
-class Form(NamedTuple):
-    """As much of a standing as matchmaking needs."""
-
-    version_id: int
-    seat_counts: list[int]
-    fit: Rating
-
-
-def forms_of(connection: Connection, ladder_id: int, bot_ids: Collection[int]) -> dict[int, Form]:
-    """By bot, for those that have played there."""
-    rows = connection.execute(_FORMS, {"ladder": ladder_id, "ids": bot_ids})
-    return {bot_id: Form(version_id, seat_counts, Rating(*fit)) for bot_id, version_id, seat_counts, *fit in rows}
 
 
 def standings_of(connection: Connection, ladder_id: int, limit: int | None = None, offset: int = 0) -> list[Standing]:
