@@ -22,10 +22,10 @@ from workers.context import Context
 def announce(context: Context) -> None:
     with context.database.read() as connection:
         coming = tournaments.with_status(connection, TournamentStatus.SCHEDULED, TournamentStatus.RUNNING)
+        if not coming:
+            return
         games = {tournament.plan.setup.slug for tournament in coming}
-        lobbies = [ladder.name for ladder in ladders.current(connection) if ladder.setup.slug in games] if games else []
-    if not lobbies:
-        return
+        lobbies = [ladder.name for ladder in ladders.current(connection) if ladder.setup.slug in games]
     present = newest_by_route_key(context.bus.presence(lobbies))
     streams = {stream.bot_id: stream for route_key, stream in present.items() if route_key.startswith("bot:")}
     for tournament in coming:
