@@ -56,7 +56,13 @@ class PlantState(State):
         }
 
     def scores(self) -> list[int]:
-        return [self._points(self.connected(seat) & owned) for seat, owned in enumerate(self.by_owner)]
+        """One for each connected crop, and a second for corn."""
+        crops, corn = ~(self.by_kind["farm"] | self.by_kind["sheep"]), self.by_kind["corn"]
+        scores = []
+        for seat, owned in enumerate(self.by_owner):
+            fields = self.connected(seat) & owned
+            scores.append((fields & crops).bit_count() + (fields & corn).bit_count())
+        return scores
 
     def connected(self, seat: int) -> Squares:
         """The squares with a route to this seat's farm, through its own fields and empty ground."""
@@ -82,9 +88,10 @@ class PlantState(State):
         sites = self.empty
         for covered in COVERS[kind]:
             sites |= self.by_kind[covered]
-        sites &= ~self.board.around(self.by_kind[kind])
-        if kind in SIMILAR:
-            sites &= ~self.board.beside(self.by_kind[SIMILAR[kind]])
+        if same := self.by_kind[kind]:
+            sites &= ~self.board.around(same)
+        if kind in SIMILAR and (similar := self.by_kind[SIMILAR[kind]]):
+            sites &= ~self.board.beside(similar)
         return sites
 
     def _play(self, actions: Mapping[int, str]) -> None:
@@ -112,11 +119,6 @@ class PlantState(State):
     def _can_place(self, seat: int) -> bool:
         supply = self.supply[seat]
         return bool(supply["sheep"]) or any(supply[crop] and self._field_sites(crop) for crop in POINTS)
-
-    def _points(self, fields: Squares) -> int:
-        """One for each crop, and a second for corn."""
-        by_kind = self.by_kind
-        return (fields & ~(by_kind["farm"] | by_kind["sheep"])).bit_count() + (fields & by_kind["corn"]).bit_count()
 
     def _harvest(self) -> None:
         corn, sheep = self.by_kind["corn"], self.by_kind["sheep"]
