@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import isfinite
 from typing import NamedTuple, TypeVarTuple
 
@@ -36,8 +35,7 @@ BREAK_MS = 250
 _CALLED_OFF = "called off"
 
 
-@dataclass(slots=True)
-class _Offered:
+class _Offered(msgspec.Struct):
     turn: int
     to: Presence
     at: float
@@ -72,7 +70,7 @@ class LiveMatch:
         self._staged = self._committed = len(entries)
         self._offered: dict[int, _Offered] = {}
         #: By seat, the turns that `look_ahead` has begun. They hold only until the commit is confirmed.
-        self._begun: dict[int, pb.RefereeMessage] = {}
+        self._begun: dict[int, tuple[pb.RefereeMessage, pb.Turn]] = {}
         self._refusals: list[Notification] = []
         self._absent_ms = [0.0] * len(stored.seats)
         #: The forfeited seats that have been looked at.
@@ -214,8 +212,7 @@ class LiveMatch:
         for seat in self._match.waiting:
             if presence := self._directory.find(self.stored.seats[seat].route_key):
                 turn, last = self._match.turn_number(seat), self._offered.get(seat)
-                maybe_lost = last and presence.referee != self._relay.name and now - last.at > REOFFER_SECONDS
-                if last is None or last.turn != turn or last.to != presence or maybe_lost:
+                if last is None or last.turn != turn or last.to != presence or self._may_be_lost(last, now):
                     seen_from = last.known_to(presence, turn) if last else 0
                     offer = self._offer(seat, turn, presence.route_key, seen_from)
                     is_sole = last is None or last.turn != turn or (last.is_sole and last.to == presence)
@@ -223,27 +220,29 @@ class LiveMatch:
                     self._offered[seat] = _Offered(turn, presence, now, seen_from, seen_to, is_sole)
                     self._relay.send(presence.referee, offer)
 
+    def _may_be_lost(self, offered: _Offered, now: float) -> bool:
+        return offered.to.referee != self._relay.name and now - offered.at > REOFFER_SECONDS
+
     def _begin_turns(self) -> None:
         for seat in self._match.waiting:
             if seat not in self._offered or self._offered[seat].turn != self._match.turn_number(seat):
                 self._begun[seat] = self._begin_turn(seat)
 
-    def _begin_turn(self, seat: int) -> pb.RefereeMessage:
-        """As much of it as depends on the position alone."""
+    def _begin_turn(self, seat: int) -> tuple[pb.RefereeMessage, pb.Turn]:
+        """A message, and the turn in it, as far as that depends on the position alone."""
         state, message = self._match.state, pb.RefereeMessage()
+        if not (actions := state.legal_actions(seat)):
+            raise ValueError(f"seat {seat} is to move, and has no legal action")
         asked = message.events.add().turn
         asked.view_json = msgspec.json.encode(state.view(seat)).decode()
-        asked.legal_actions.extend(state.legal_actions(seat))
-        if not asked.legal_actions:
-            raise ValueError(f"seat {seat} is to move, and has no legal action")
-        return message
+        asked.legal_actions.extend(actions)
+        return message, asked
 
     def _offer(self, seat: int, turn: int, route_key: str, seen_from: int) -> Offer:
         time_left_ms = self._match.time_left_ms(seat)
         if self.stored.seats[seat].person:
             time_left_ms = limits.PERSON_SECONDS * 1000
-        message = self._begun.get(seat) or self._begin_turn(seat)
-        asked = message.events[0].turn
+        message, asked = self._begun.get(seat) or self._begin_turn(seat)
         asked.match_id, asked.seat, asked.turn, asked.time_left_ms = self.id, seat, turn, time_left_ms
         set_seen(asked, seen_from, seen := tuple(self._match.history(seat, seen_from)))
         events = self._match_started[seat], message.SerializeToString()

@@ -138,7 +138,8 @@ class Match:
         return self._seats[seat].turn
 
     def time_left_ms(self, seat: int) -> int:
-        return max(0, self.clock.move_ms + self._seats[seat].bank_ms - self._seats[seat].spent_ms)
+        own = self._seats[seat]
+        return max(0, self.clock.move_ms + own.bank_ms - own.spent_ms)
 
     def bank_ms(self, seat: int) -> int:
         return self._seats[seat].bank_ms
@@ -193,8 +194,9 @@ class Match:
         seat, kind, text, ms = entry
         own = self._seats[seat]
         if kind <= EntryKind.SUPPLIED:
-            own.bank_ms = max(0, own.bank_ms - max(0, own.spent_ms + ms - self.clock.move_ms))
             own.took_ms, own.spent_ms = own.spent_ms + ms, 0
+            if own.took_ms > self.clock.move_ms:
+                own.bank_ms = max(0, own.bank_ms - (own.took_ms - self.clock.move_ms))
             own.turn += 1
             self._seal(seat, text)
         elif kind == EntryKind.REFUSED:

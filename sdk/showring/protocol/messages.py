@@ -63,10 +63,10 @@ def seen_in(turn: play_pb2.Turn) -> list[Seen]:
 
 
 def set_seen(turn: play_pb2.Turn, start: int, items: Iterable[Seen]) -> None:
-    turn.seen_from = start
-    del turn.seen[:]
+    turn.seen_from, listed = start, turn.seen
+    del listed[:]
     for seat, text in items:
-        turn.seen.add(seat=seat, text=text)
+        listed.add(seat=seat, text=text)
 
 
 def outcome_of(ended: play_pb2.MatchEnded) -> Outcome | None:

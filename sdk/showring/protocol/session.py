@@ -4,7 +4,6 @@ It has no I/O and no clock. An adapter hands it the bot's messages and the time,
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -71,8 +70,7 @@ class Timing(NamedTuple):
     dozes: bool = False
 
 
-@dataclass(slots=True)
-class _Turn:
+class _Turn(msgspec.Struct):
     question: Question
     asked_at: float
     #: How many items of the seat's history this stream has been sent.
@@ -303,4 +301,4 @@ def _refusal(answer: pb.Move | pb.Resignation, *, is_seated: bool) -> pb.Refusal
 
 
 def _ms(seconds: float) -> int:
-    return max(0, int(seconds * 1000))
+    return int(seconds * 1000) if seconds > 0 else 0
