@@ -14,6 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 BOTS, ROUNDS, MATCHMAKING_SECONDS = 32, 16, 0.1
+#: As many as our own bots and the floor's are spread over.
+BOT_PROCESSES = 2
 WARM_UP_MATCHES = 100
 
 
@@ -64,7 +66,7 @@ def referee(database: Path, listener: socket.socket) -> None:
     reactor.run()
 
 
-def bots(port: int) -> None:
+def bots(port: int, first: int) -> None:
     from comprl.client import Agent
     from comprl.client.networking import ClientProtocol
     from twisted.internet import endpoints, reactor
@@ -75,7 +77,7 @@ def bots(port: int) -> None:
         def get_step(self, observation: list[float]) -> list[float]:
             return [1.0]
 
-    for number in range(BOTS):
+    for number in range(first, BOTS, BOT_PROCESSES):
         agent = Idler()
         agent.token = str(number)
         endpoints.connectProtocol(endpoints.TCP4ClientEndpoint(reactor, "127.0.0.1", port), ClientProtocol(agent))
@@ -94,7 +96,7 @@ def measure(seconds: float) -> float:
         database, fork = Path(folder, "comprl.db"), multiprocessing.get_context("fork")
         children = [
             fork.Process(target=referee, args=(database, listener)),
-            fork.Process(target=bots, args=(listener.getsockname()[1],)),
+            *(fork.Process(target=bots, args=(listener.getsockname()[1], first)) for first in range(BOT_PROCESSES)),
         ]
         for child in children:
             child.start()
